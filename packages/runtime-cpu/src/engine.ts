@@ -1,0 +1,51 @@
+import type { Program } from "./vector/program.ts";
+import type { Target } from "./vector/target.ts";
+
+/** A program that is ready to run. */
+export interface Code {
+  /** What the `call` instruction takes. It fits in a word. */
+  readonly handle: number;
+  readonly bytes: number;
+  /** No thread may run the code afterwards. */
+  release(): void;
+}
+
+/** Memory that generated code can address on every thread. Its contents start out unspecified. */
+export interface Region {
+  /** A multiple of 64. */
+  readonly address: number;
+  readonly bytes: number;
+  /** The buffer that holds the region from `byteOffset` on. Any later allocation may replace it, so ask again. */
+  buffer(): ArrayBufferLike;
+  readonly byteOffset: number;
+  release(): void;
+}
+
+export type Words = readonly [number, number, number, number];
+
+/** Runs the vector IR on one target. A process has at most one for each target, shared by its devices. */
+export interface Engine {
+  readonly target: Target;
+  load(program: Program): Code;
+  /** Throws an `OutOfMemoryError` when it cannot. */
+  allocate(bytes: number): Region;
+  call(code: Code, a: number, b: number, c: number, d: number): void;
+  /** Present where generated code can work on the host's own arrays. */
+  readonly hostMemory?: HostMemory;
+  /** Missing where the host has no threads or no shared memory. */
+  readonly threads?: Threads;
+}
+
+export interface HostMemory {
+  /** The address of the array's first element, which holds while the array is reachable. */
+  addressOf(array: ArrayBufferView): number;
+  /** An ordinary buffer of exactly this size that V8 frees by itself, left unfilled where that is faster. */
+  allocate(bytes: number): ArrayBuffer;
+}
+
+export interface Threads {
+  /** Starts `code(argument, 0, 0, 0)` on another thread and returns at once. It never keeps the process alive. */
+  spawn(code: Code, argument: number): void;
+  /** Runs the code on another thread, and keeps the process alive until it is done. */
+  call(code: Code, args: Words): Promise<void>;
+}

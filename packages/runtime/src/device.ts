@@ -1,0 +1,61 @@
+import type { DType, RlxError, Storage, StoredTensor } from "@rlx/ir";
+import type { Plan } from "./plan/plan.ts";
+
+/** An immutable tensor in a device's memory. It is freed when nothing refers to it. */
+export interface DeviceTensor {
+  readonly dtype: DType;
+  readonly shape: readonly number[];
+  /** A fault in the data that this tensor was computed from. Reading the tensor throws it. */
+  readonly fault?: RlxError | undefined;
+}
+
+export interface DeviceInfo {
+  /** Such as "cpu" or "reference". */
+  readonly name: string;
+}
+
+export interface Capabilities {
+  /** A graph that uses any other dtype is refused by name. */
+  readonly dtypes: readonly DType[];
+  /** The composites that the device wants whole. Every other one is decomposed into primitives. */
+  readonly composites: readonly "attention"[];
+  readonly limits: {
+    /** The most elements in one tensor that is kept in memory. */
+    readonly tensorElements: number;
+  };
+}
+
+export interface RunOptions {
+  /** Stops an asynchronous run, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A plan that is ready to run. Arguments come in the order of `plan.arguments`, already checked. */
+export interface Executable {
+  /** Returns new tensors without yielding. A device that works in the background only enqueues the work. */
+  runSync(args: readonly DeviceTensor[]): DeviceTensor[];
+  /** The same without blocking the event loop for long. Where it is missing, `runSync` serves. */
+  run?(args: readonly DeviceTensor[], options: RunOptions): Promise<DeviceTensor[]>;
+  close?(): void;
+}
+
+/**
+ * Who may change an array that crosses between the host and a device.
+ * - `"shared"`: nobody, so either side may keep it without a copy.
+ * - `"caller"`: the caller. An uploaded array is only good until the caller next yields; a read one is a fresh copy.
+ */
+export type Ownership = "shared" | "caller";
+
+/** What a backend implements. */
+export interface Device {
+  readonly info: DeviceInfo;
+  readonly capabilities: Capabilities;
+  upload(tensor: StoredTensor, ownership: Ownership): DeviceTensor;
+  read(tensor: DeviceTensor, ownership: Ownership): Promise<Storage>;
+  /** Missing on a device that cannot wait for its results, such as a GPU. */
+  readSync?(tensor: DeviceTensor, ownership: Ownership): Storage;
+  /** Gets a plan whose sizes are all numbers. A dynamic graph is prepared once for each set of sizes. */
+  prepare(plan: Plan<number>): Executable;
+  /** Frees what the device holds. Never required. */
+  close(): void;
+}

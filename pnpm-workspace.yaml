@@ -1,0 +1,15 @@
+packages:
+  - packages/*
+  - bench
+  - examples
+
+# Lets any script run from a bare clone: pnpm installs first.
+verifyDepsBeforeRun: install
+
+# Each of these ships its binary inside its npm package, so no install script is needed.
+ignoredBuiltDependencies:
+  - core-js
+  - esbuild
+  - koffi
+  - onnxruntime-node
+  - protobufjs

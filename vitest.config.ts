@@ -1,0 +1,17 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("packages", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: "@rlx/runtime-cpu", replacement: `${packages}/runtime-cpu/src/node.ts` },
+      { find: /^@rlx\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+    ],
+  },
+  test: {
+    include: ["{packages/*,bench,examples,docs}/test/**/*.test.ts"],
+    testTimeout: 120_000,
+  },
+});
