@@ -1,0 +1,21 @@
+/** How a platform starts workers. */
+export interface WorkerHost {
+  /** Why there can be no workers here, if so. */
+  readonly obstacle: string | undefined;
+  /**
+   * Runs the source as a module in a new worker, with `port` bound to its end of the channel: something that has
+   * `onmessage`, `postMessage` and `close`. The worker does not keep the process alive.
+   */
+  start(source: string, events: WorkerEvents): HostWorker;
+}
+
+export interface WorkerEvents {
+  message(data: unknown): void;
+  /** The worker could not start, or is gone. */
+  stopped(reason: string): void;
+}
+
+export interface HostWorker {
+  post(message: unknown): void;
+  keepProcessAlive(alive: boolean): void;
+}

@@ -1,0 +1,6 @@
+import type { Engine } from "../src/engine.ts";
+import { openWasmEngine } from "../src/wasm/engine.ts";
+import { nodeWorkers } from "../src/wasm/node-workers.ts";
+
+/** Every engine that runs on this machine. */
+export const engines: readonly Engine[] = [openWasmEngine(nodeWorkers)];
