@@ -1,7 +1,6 @@
-import { byteSize, type DType, isFloat, isSigned } from "@rlx/ir";
+import { byteSize, type DType, isFloat, isHalf, isSigned } from "@rlx/ir";
 import { bitsOf, clamp, roundingShift } from "../math/floats.ts";
 import type { Builder, Vector } from "../vector/builder.ts";
-import { isHalfType } from "./halves.ts";
 import { bitWidth, laneTypeOf, normalize } from "./lanes.ts";
 import { differs } from "./ordering.ts";
 
@@ -16,7 +15,7 @@ export function castElements(k: Builder, vector: Vector, from: DType, to: DType)
   if (from === to) return vector;
   if (to === "bool") return k.convert(differs(k, vector, 0), "i32");
   if (from === "bool") return maskToNumber(k, vector, to);
-  if (isHalfType(to)) return normalize(k, to, castElements(k, vector, from, "f32"));
+  if (isHalf(to)) return normalize(k, to, castElements(k, vector, from, "f32"));
   if (isFloat(from)) return isFloat(to) ? k.convert(vector, laneTypeOf(to)) : floatToInteger(k, vector, to);
   if (isFloat(to)) return to === "f32" ? integerToF32(k, vector, from) : integerToF64(k, vector, from);
   const resized = k.convert(vector, laneTypeOf(to));

@@ -2,10 +2,6 @@ import type { DType } from "@rlx/ir";
 import { abs, bitsOf, flipSign, leadingPower } from "../math/floats.ts";
 import type { Builder, Vector } from "../vector/builder.ts";
 
-type HalfType = "f16" | "bf16";
-
-export const isHalfType = (dtype: DType): dtype is HalfType => dtype === "f16" || dtype === "bf16";
-
 const F16_SMALLEST_NORMAL = 2 ** -14;
 /** The first power of two that is too large for f16. */
 const F16_OVERFLOW = 2 ** 16;
@@ -15,21 +11,21 @@ const EXTRA_BITS = 13;
 const EXTRA_BIAS = 112;
 
 /** Zero-extended bits to f32 lanes. */
-export function decodeHalf(k: Builder, type: HalfType, bits: Vector): Vector {
-  if (type === "bf16") return inUpperHalf(k, bits);
+export function decodeHalf(k: Builder, half: DType, bits: Vector): Vector {
+  if (half === "bf16") return inUpperHalf(k, bits);
   return k.target.halfConversions ? k.lanewise("fromHalf", "f32", [bits]) : decodeF16(k, bits);
 }
 
 /** f32 lanes to zero-extended bits, with ties to even. */
-export function encodeHalf(k: Builder, type: HalfType, x: Vector): Vector {
-  if (type === "bf16") return k.shift("right", carryIntoUpperHalf(k, x), 16);
+export function encodeHalf(k: Builder, half: DType, x: Vector): Vector {
+  if (half === "bf16") return k.shift("right", carryIntoUpperHalf(k, x), 16);
   return k.target.halfConversions ? k.lanewise("toHalf", "i32", [x]) : encodeF16(k, x);
 }
 
-/** The nearest value of the type, still as an f32. */
-export function roundToHalf(k: Builder, type: HalfType, x: Vector): Vector {
-  if (type === "bf16") return k.reinterpret(k.op("and", carryIntoUpperHalf(k, x), 0xffff0000), "f32");
-  if (k.target.halfConversions) return decodeHalf(k, type, encodeHalf(k, type, x));
+/** The nearest value of the half, still as an f32. */
+export function roundToHalf(k: Builder, half: DType, x: Vector): Vector {
+  if (half === "bf16") return k.reinterpret(k.op("and", carryIntoUpperHalf(k, x), 0xffff0000), "f32");
+  if (k.target.halfConversions) return decodeHalf(k, half, encodeHalf(k, half, x));
   const { sum, shift } = shiftToF16Precision(k, x);
   // There and back, which turns what overflows f16 into infinity.
   const magnitude = k.mul(k.mul(k.sub(sum, shift), 2 ** EXTRA_BIAS), 2 ** -EXTRA_BIAS);

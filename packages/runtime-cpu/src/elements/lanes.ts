@@ -1,7 +1,7 @@
-import { byteSize, type DType, isFloat, isInteger, isSigned, type Scalar } from "@rlx/ir";
+import { byteSize, type DType, isFloat, isHalf, isInteger, isSigned, type Scalar } from "@rlx/ir";
 import type { Builder, Vector } from "../vector/builder.ts";
 import type { LaneType } from "../vector/program.ts";
-import { isHalfType, roundToHalf } from "./halves.ts";
+import { roundToHalf } from "./halves.ts";
 
 /**
  * The lanes that hold a dtype. They are canonical: a bool is a mask, a narrow integer is extended to 32 bits, and a
@@ -25,7 +25,7 @@ export function constantElements(k: Builder, dtype: DType, value: Scalar): Vecto
 
 /** Rounds or wraps lanes to the dtype. */
 export function normalize(k: Builder, dtype: DType, vector: Vector): Vector {
-  if (isHalfType(dtype)) return roundToHalf(k, dtype, vector);
+  if (isHalf(dtype)) return roundToHalf(k, dtype, vector);
   const spareBits = 32 - bitWidth(dtype);
   if (!isInteger(dtype) || spareBits <= 0) return vector;
   if (!isSigned(dtype)) return k.op("and", vector, -1 >>> spareBits);

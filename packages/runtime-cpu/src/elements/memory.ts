@@ -1,8 +1,8 @@
-import { byteSize, type DType, isInteger, isSigned } from "@rlx/ir";
+import { byteSize, type DType, isHalf, isInteger, isSigned } from "@rlx/ir";
 import type { Place } from "../vector/assembler.ts";
 import type { Builder, Layout, Vector } from "../vector/builder.ts";
 import type { Element, LaneType } from "../vector/program.ts";
-import { decodeHalf, encodeHalf, isHalfType } from "./halves.ts";
+import { decodeHalf, encodeHalf } from "./halves.ts";
 import { laneTypeOf } from "./lanes.ts";
 
 export { laneTypeOf };
@@ -31,7 +31,7 @@ export function gatherElements(k: Builder, dtype: DType, place: Place, indices: 
   return decode(k, dtype, k.gather(storedType(dtype), place, indices, elementOf(dtype)));
 }
 
-const storedType = (dtype: DType): LaneType => (isHalfType(dtype) ? "i32" : laneTypeOf(dtype));
+const storedType = (dtype: DType): LaneType => (isHalf(dtype) ? "i32" : laneTypeOf(dtype));
 
 function elementOf(dtype: DType): Element {
   return { bytes: byteSize(dtype) as Element["bytes"], signed: isInteger(dtype) && isSigned(dtype) };
@@ -39,10 +39,10 @@ function elementOf(dtype: DType): Element {
 
 function decode(k: Builder, dtype: DType, stored: Vector): Vector {
   if (dtype === "bool") return k.compare("lt", 0, stored);
-  return isHalfType(dtype) ? decodeHalf(k, dtype, stored) : stored;
+  return isHalf(dtype) ? decodeHalf(k, dtype, stored) : stored;
 }
 
 function encode(k: Builder, dtype: DType, vector: Vector): Vector {
   if (dtype === "bool") return k.op("and", vector, 1);
-  return isHalfType(dtype) ? encodeHalf(k, dtype, vector) : vector;
+  return isHalf(dtype) ? encodeHalf(k, dtype, vector) : vector;
 }

@@ -12,7 +12,7 @@ import { castElements } from "./casts.ts";
 import { integerQuotient, integerRemainder } from "./division.ts";
 import { integerAbs, integerPow, type ShiftKind, shiftByLanes, shiftByLiteral } from "./integers.ts";
 import { constantElements, normalize } from "./lanes.ts";
-import { atMost, differs, type Extreme, extreme, lessThan, not } from "./ordering.ts";
+import { atMost, differs, type Extreme, extreme, extremeWithLiteral, lessThan, not } from "./ordering.ts";
 
 export { castElements, constantElements, normalize };
 
@@ -63,8 +63,12 @@ const shift =
 
 const pick =
   (which: Extreme): Meaning =>
-  (k, a, b) =>
-    extreme(k, which, a.dtype, a.vector, b.vector);
+  (k, a, b) => {
+    const [x, bound] = a.literal === undefined ? [a, b] : [b, a];
+    return isFloat(x.dtype) && bound.literal !== undefined
+      ? extremeWithLiteral(k, which, x.vector, Number(bound.literal))
+      : extreme(k, which, x.dtype, x.vector, bound.vector);
+  };
 
 const MEANINGS: Record<Exclude<ElementwiseKind, "cast" | "bounded">, Meaning> = {
   neg: floatOrInteger(
@@ -107,8 +111,19 @@ const MEANINGS: Record<Exclude<ElementwiseKind, "cast" | "bounded">, Meaning> = 
 };
 
 const EXPENSIVE: readonly ElementwiseKind[] = [
-  ...(["exp", "expm1", "log", "log1p", "sin", "cos", "tanh", "erf", "pow", "atan2"] as const),
-  ...(["sqrt", "div", "rem"] as const),
+  "div",
+  "rem",
+  "sqrt",
+  "pow",
+  "exp",
+  "expm1",
+  "log",
+  "log1p",
+  "sin",
+  "cos",
+  "tanh",
+  "erf",
+  "atan2",
 ];
 
 /** Every elementwise primitive but `bounded`. A zero integer divisor gives any value, and is the caller's to report. */

@@ -33,6 +33,16 @@ export function extreme(k: Builder, which: Extreme, dtype: DType, a: Vector, b: 
   return which === "max" ? k.select(ascending, b, a) : k.select(ascending, a, b);
 }
 
+/** The same for a float and a known bound, as in relu and clamp. It mostly takes one instruction. */
+export function extremeWithLiteral(k: Builder, which: Extreme, x: Vector, bound: number): Vector {
+  // The machine's operation picks `x` beside a NaN or between zeros, so a NaN bound and the winning zero need more.
+  if (Number.isNaN(bound) || (which === "min" && Object.is(bound, -0))) {
+    return floatExtreme(k, which, x, k.constant(x.type, bound));
+  }
+  const picked = k.op(which, bound, x);
+  return which === "max" && Object.is(bound, 0) ? k.add(picked, 0) : picked;
+}
+
 /** A mask is a NaN where it is set. */
 export function withNaNWhere(k: Builder, x: Vector, mask: Vector): Vector {
   return k.reinterpret(k.op("or", bitsOf(k, x), mask), x.type);
