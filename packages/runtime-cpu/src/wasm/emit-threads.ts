@@ -1,8 +1,8 @@
 import type { ThreadInstruction } from "../vector/program.ts";
 import type { FunctionWriter } from "./function-writer.ts";
 import { PAGE_COUNT_ADDRESS } from "./memory-map.ts";
-import { IMPORT_INDEX } from "./module.ts";
-import { ATOMIC, OP, WORD_LOAD, WORD_TEST } from "./opcodes.ts";
+import { FUNCTION } from "./module.ts";
+import { ATOMIC, ATOMIC_ALIGNMENT_BITS, OP, WORD_ARITHMETIC, WORD_LOAD, WORD_TEST } from "./opcodes.ts";
 
 const EVERY_WAITER = -1;
 const NANOSECONDS_PER_MILLISECOND = 1e6;
@@ -19,14 +19,12 @@ export function emitThread(w: FunctionWriter, instruction: ThreadInstruction): v
       noticeGrowth(w);
       break;
     }
-    case "wait":
-      // A browser's main thread may not sleep, so there every wait ends at once.
-      w.bytes(OP.globalGet, IMPORT_INDEX.maySleep).if(() => {
-        const offset = w.address(instruction.address);
-        w.get(instruction.expected).int64(Math.ceil(instruction.milliseconds * NANOSECONDS_PER_MILLISECOND));
-        atomic(w, ATOMIC.wait, offset).bytes(OP.drop);
-      });
+    case "wait": {
+      const offset = w.address(instruction.address);
+      w.get(offset).bytes(WORD_ARITHMETIC.add).get(instruction.expected);
+      w.int64(Math.ceil(instruction.milliseconds * NANOSECONDS_PER_MILLISECOND)).bytes(OP.call, FUNCTION.sleep);
       break;
+    }
     case "wake": {
       const offset = w.address(instruction.address);
       atomic(w.get(EVERY_WAITER), ATOMIC.notify, offset).bytes(OP.drop);
@@ -38,13 +36,13 @@ export function emitThread(w: FunctionWriter, instruction: ThreadInstruction): v
     case "call":
       w.get(instruction.handle);
       for (const argument of instruction.args) w.get(argument);
-      w.bytes(OP.call, IMPORT_INDEX.call);
+      w.bytes(OP.call, FUNCTION.call);
       break;
   }
 }
 
 function atomic(w: FunctionWriter, opcode: number, offset: number): FunctionWriter {
-  return w.bytes(OP.atomicPrefix, opcode).immediate(offset, 2);
+  return w.bytes(OP.atomicPrefix, opcode).immediate(offset, ATOMIC_ALIGNMENT_BITS);
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Condition, LaneType, VectorOperation, WordOperation } from "../vector/program.ts";
 
-export const TYPE = { i32: 0x7f, v128: 0x7b, function: 0x60, none: 0x40 } as const;
+export const TYPE = { i32: 0x7f, i64: 0x7e, v128: 0x7b, function: 0x60, none: 0x40 } as const;
 
 export const OP = {
   block: 0x02,
@@ -52,6 +52,7 @@ export const WORD_ARITHMETIC: Record<Exclude<WordOperation, "min" | "max">, numb
 
 /** These follow `OP.atomicPrefix`. */
 export const ATOMIC = { notify: 0x00, wait: 0x01, load: 0x10, add: 0x1e, exchange: 0x41 } as const;
+export const ATOMIC_ALIGNMENT_BITS = 2;
 
 /** These, and all the tables below, follow `OP.simdPrefix`. */
 export const SIMD = {
