@@ -142,8 +142,8 @@ export const arithmeticChecks: Checks = {
 
   "min and max give their second operand beside a NaN or an equal": (engine) =>
     checkOperations(engine, [...FLOATS, "i32"], Number, {
-      min: (a, b) => (a < b ? a : b),
-      max: (a, b) => (a > b ? a : b),
+      min: (a, b) => (TESTS.lt(a, b) ? a : b),
+      max: (a, b) => (TESTS.lt(b, a) ? a : b),
     }),
 
   "bitwise operations work on the bits of floats": (engine) => {
