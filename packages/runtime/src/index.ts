@@ -1,0 +1,32 @@
+// For users.
+
+// For backends.
+export type { Capabilities, Device, DeviceInfo, DeviceTensor, Executable, Ownership, RunOptions } from "./device.ts";
+export { type LoadedGraph, load } from "./load.ts";
+export { LruCache } from "./lru-cache.ts";
+export { compile, type Inputs, type Model } from "./model.ts";
+export { type AxisChoice, axesOf, mergeAxes, withAxes } from "./plan/axes.ts";
+export { canFault, resultFaults, termFault } from "./plan/faults.ts";
+export {
+  type Access,
+  type Affine,
+  accessesOf,
+  type Family,
+  type Kernel,
+  type Lookup,
+  type Store,
+  type Term,
+} from "./plan/kernel.ts";
+export { type Arena, alignBytes, bufferBytes, planArena } from "./plan/memory.ts";
+export { Plan, type PlanBuffer } from "./plan/plan.ts";
+export { splitRows } from "./plan/split.ts";
+export {
+  accumulatorType,
+  contractionAsRow,
+  denseAccess,
+  plainStore,
+  reductionDepths,
+  TermRewriter,
+} from "./plan/terms.ts";
+export { reference } from "./reference.ts";
+export { type RunBuilder, type RunGraphResult, runGraph, type ValueStore } from "./run-graph.ts";
