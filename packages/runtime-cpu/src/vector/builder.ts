@@ -194,8 +194,8 @@ export class Builder extends Assembler {
       return this.load(type, this.scratch, { element });
     }
     return this.define(type, (result, part) => {
-      const span = this.span(place, layout, element, type, part);
-      this.emit("stride" in span ? { kind: "loadStrided", result, ...span } : { kind: "load", result, ...span });
+      const { stride: step, ...span } = this.span(place, layout, element, type, part);
+      this.emit(step ? { kind: "loadStrided", result, stride: step, ...span } : { kind: "load", result, ...span });
     });
   }
 
@@ -208,8 +208,8 @@ export class Builder extends Assembler {
       this.copyLanes(place, stride ?? element.bytes, this.scratch, element.bytes, count!, element);
     } else {
       for (const [part, value] of vector.parts.entries()) {
-        const span = this.span(place, layout, element, vector.type, part);
-        this.emit("stride" in span ? { kind: "storeStrided", value, ...span } : { kind: "store", value, ...span });
+        const { stride: step, ...span } = this.span(place, layout, element, vector.type, part);
+        this.emit(step ? { kind: "storeStrided", value, stride: step, ...span } : { kind: "store", value, ...span });
       }
     }
   }

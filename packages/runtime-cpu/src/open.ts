@@ -1,0 +1,53 @@
+import { DeviceError } from "@rlx/ir";
+import { CpuDevice } from "./device.ts";
+import type { Engine } from "./engine.ts";
+import type { TargetName } from "./vector/target.ts";
+import { openWasmEngine } from "./wasm/engine.ts";
+import type { WorkerHost } from "./wasm/worker-host.ts";
+
+export interface CpuOptions {
+  /** By default the fastest that works. */
+  readonly target?: TargetName | undefined;
+  /** By default one for each core that the process may use. */
+  readonly threads?: number | undefined;
+}
+
+/** What differs between Node and the web. */
+export interface Host {
+  /** The engine, or why there is none. */
+  openNative(target: "avx512" | "avx2"): Engine | string;
+  readonly workers: WorkerHost;
+  cores(): number;
+}
+
+/** Fastest first. */
+const TARGETS: readonly TargetName[] = ["avx512", "avx2", "wasm"];
+const MOST_THREADS = 256;
+
+export function targetsOn(host: Host): TargetName[] {
+  return TARGETS.filter((target) => target === "wasm" || typeof host.openNative(target) !== "string");
+}
+
+export function openCpu(host: Host, { target, threads = Math.min(host.cores(), MOST_THREADS) }: CpuOptions): CpuDevice {
+  if (target !== undefined && !TARGETS.includes(target)) {
+    throw new DeviceError(`cpu: the target must be one of ${TARGETS.join(", ")}, and got ${String(target)}`);
+  }
+  if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
+    throw new DeviceError(`cpu: threads must be a whole number from 1 to ${MOST_THREADS}, and got ${String(threads)}`);
+  }
+  const notes: string[] = [];
+  for (const name of ["avx512", "avx2"] as const) {
+    if (target !== undefined && target !== name) {
+      notes.push(`${name} is off: ${target} was asked for`);
+      continue;
+    }
+    const engine = host.openNative(name);
+    if (typeof engine !== "string") return new CpuDevice(engine, threads, notes);
+    if (target === name) throw new DeviceError(`cpu: the target ${name} cannot run here: ${engine}`);
+    notes.push(`${name} is off: ${engine}`);
+  }
+  const engine = openWasmEngine(host.workers);
+  if (!engine.target.fma) notes.push("fused multiply-add is off: this engine has no relaxed SIMD that fuses it");
+  if (!engine.threads) notes.push(`threads are off: ${engine.whyNoThreads}`);
+  return new CpuDevice(engine, engine.threads ? threads : 1, notes);
+}

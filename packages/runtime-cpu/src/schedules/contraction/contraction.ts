@@ -1,0 +1,133 @@
+import { byteSize, elementCount } from "@rlx/ir";
+import { type AxisChoice, contractionAsRow, type Kernel, mergeAxes, withAxes } from "@rlx/runtime";
+import { laneTypeOf } from "../../elements/memory.ts";
+import { laneBytes } from "../../vector/builder.ts";
+import { movedLast, outerAndInner } from "../axes.ts";
+import { cheapest, lanesOf, vectorCycles } from "../costs.ts";
+import { laneDType } from "../lane-dtype.ts";
+import type { Context, Launch } from "../launch.ts";
+import { largestTile } from "../register-tile.ts";
+import { rowCycles, scheduleRow } from "../row.ts";
+import { block, type Problem, tileCycles } from "./blocking.ts";
+import { launchContraction } from "./code.ts";
+import { type Load, operandsOf, prepack, restage, withOperands } from "./operands.ts";
+
+/** Cycles for one element. */
+const PACK_DENSE = 0.3;
+const PACK_TRANSPOSED = 0.5;
+const PACK_STRIDED = 1.5;
+const RESTAGE = 1;
+
+/** Steps this far apart fall into a few cache sets, so a strip that is read in place would not stay in cache. */
+const FAR_BYTES = 1024;
+
+/** One way to see a contraction as a matrix product. */
+interface Orientation {
+  /** Read in place, a scalar at a time. */
+  readonly streamed: Load;
+  /** Copied to panels. */
+  readonly packed: Load;
+  readonly batch: AxisChoice[];
+  readonly rows: AxisChoice[];
+  readonly column: AxisChoice;
+  readonly depth: AxisChoice[];
+  readonly restages: boolean;
+  readonly problem: Problem;
+  readonly cycles: number;
+}
+
+const sizeOf = (axes: readonly AxisChoice[]): number => elementCount(axes.map(({ extent }) => extent));
+
+function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice, context: Context): Orientation {
+  const { target } = context;
+  const step = (load: Load, { from }: AxisChoice) => Math.abs(load.access.strides[from] ?? 0);
+  const { outer, inner } = outerAndInner(kernel);
+  const others = outer.filter(({ from }) => from !== column.from);
+  const rows = others.filter((axis) => step(packed, axis) === 0);
+  const batch = others.filter((axis) => step(packed, axis) !== 0);
+  const last = cheapest(inner.toReversed(), (axis) => -axis.extent * (step(streamed, axis) === 1 ? 4 : 1))!;
+  const depth = movedLast(inner, last);
+
+  const type = laneTypeOf(packed.dtype);
+  const shape = largestTile(target, type);
+  const source = context.buffers[packed.access.buffer]!;
+  const lasts = source.kind === "param" || source.kind === "constant";
+  // Panels are whole lanes, so for a few rows they would cost more to read than a narrow operand does.
+  const prepacks =
+    lasts &&
+    (laneDType(packed.dtype) === packed.dtype || sizeOf(rows) > shape.rows) &&
+    sizeOf([column, ...depth]) <= elementCount(source.dims);
+  const transposes = byteSize(packed.dtype) === 4 && step(packed, last) === 1;
+  const packCycles = step(packed, column) <= 1 ? PACK_DENSE : transposes ? PACK_TRANSPOSED : PACK_STRIDED;
+  const isFar = inner.length === 1 && step(streamed, last) * byteSize(streamed.dtype) >= FAR_BYTES && last.extent >= 64;
+  const restages =
+    laneDType(streamed.dtype) !== streamed.dtype || (isFar && column.extent > 4 * shape.vectors * lanesOf(target));
+
+  const problem = {
+    batch: sizeOf(batch),
+    rows: sizeOf(rows),
+    columns: column.extent,
+    segments: sizeOf(depth.slice(0, -1)),
+    steps: last.extent,
+    shape,
+    laneBytes: laneBytes(type),
+    packCycles: prepacks ? 0 : packCycles,
+    epilogueCycles: epilogueCycles(kernel, column, context),
+  };
+  const restaging = restages ? problem.rows * sizeOf(depth) * RESTAGE : 0;
+  const cycles = problem.batch * (tileCycles(problem, problem.rows, problem.columns, target) + restaging);
+  return { streamed, packed, batch, rows, column, depth, restages, problem, cycles };
+}
+
+function epilogueCycles(kernel: Kernel, column: AxisChoice, { target }: Context): number {
+  const operands: readonly unknown[] = operandsOf(kernel);
+  const terms = kernel.terms.map((term) =>
+    operands.includes(term) ? { ...term, kind: "literal" as const, value: 0 } : term,
+  );
+  return vectorCycles({ ...kernel, terms }, column.from, target) / lanesOf(target);
+}
+
+function orientations(kernel: Kernel, context: Context): Orientation[] {
+  const [left, right] = operandsOf(kernel);
+  const outer = outerAndInner(kernel).outer.reverse();
+  const along = (streamed: Load, packed: Load) =>
+    outer
+      .filter(({ from }) => streamed.access.strides[from] === 0)
+      .map((column) => orient(kernel, streamed, packed, column, context));
+  return kernel.extents.includes(0) ? [] : [...along(left, right), ...along(right, left)];
+}
+
+export function scheduleContraction(source: Kernel, context: Context): Launch[] {
+  const { target, threads } = context;
+  const best = cheapest(orientations(source, context), ({ cycles }) => cycles);
+  // A product with a vector, or of tiny matrices, reuses too little for panels to pay.
+  if (
+    !best ||
+    best.problem.rows * best.problem.columns <= 256 ||
+    Math.min(best.problem.rows, best.problem.columns) <= 4
+  ) {
+    const asRow = mergeAxes(contractionAsRow(source));
+    if (!best || rowCycles(asRow, target) < best.cycles) return scheduleRow(asRow, context);
+  }
+
+  const { batch, rows, column, depth, problem } = best;
+  const arranged = withAxes(withOperands(source, [best.streamed, best.packed]), [...batch, ...rows, column], depth);
+  const [streamed, packed] = operandsOf(arranged);
+  const staged = best.restages ? restage(arranged, streamed, context) : { load: streamed, launches: [] };
+  const prepacked = problem.packCycles === 0;
+  const kernel = withOperands(arranged, [staged.load, prepacked ? prepack(arranged, packed, context) : packed]);
+  const { blocking, ...work } = block(problem, target, threads);
+  const launch = launchContraction(target, {
+    kernel,
+    vectorAxis: kernel.outerRank - 1,
+    ...work,
+    variant: (args) => ({
+      batchRank: batch.length,
+      prepacked,
+      // A Wasm engine unrolls by itself, and older ones spill when it is done for them.
+      unroll: target.name === "wasm" ? 1 : 4,
+      blocking: args.addAll(blocking),
+    }),
+  });
+  return [...staged.launches, launch];
+}
