@@ -1,0 +1,69 @@
+export { Builder } from "./builder/builder.ts";
+export type { Axes, Axis, Literal, Sizes } from "./builder/core.ts";
+export { type CustomOp, type CustomOpDefinition, customOp } from "./composites/custom.ts";
+export { decodeHalf, encodeHalf } from "./data/half.ts";
+export { extremes, readScalar, type Scalar, toScalar, writeScalar } from "./data/scalar.ts";
+export {
+  elementCount,
+  type HostTensor,
+  type Storage,
+  type StorageClass,
+  type StoredTensor,
+  storageClass,
+  type TypedArray,
+  toHost,
+  toStored,
+} from "./data/tensor.ts";
+export {
+  asOp,
+  DataError,
+  DeviceError,
+  DTypeError,
+  FormatError,
+  indexFault,
+  OutOfMemoryError,
+  RlxError,
+  ShapeError,
+  zeroDivisorFault,
+} from "./errors.ts";
+export { Graph, type Node, type Value } from "./graph/graph.ts";
+export type { Inputs, Operand, ScalarFunction } from "./ops/definition.ts";
+export { bindOp, opKey } from "./ops/identity.ts";
+export {
+  type CompositeOp,
+  type ElementwiseKind,
+  type ElementwiseOp,
+  isElementwise,
+  isPrimitive,
+  type Op,
+  type OpOfKind,
+  opName,
+  type PrimitiveOp,
+} from "./ops/op.ts";
+export { decompose, evaluate, infer, scalarFunction } from "./ops/rules.ts";
+export type { ScatterReduction } from "./primitives/indexing.ts";
+export { type Combiner, combiner, type Reduction } from "./primitives/reductions.ts";
+export { type DerivedDim, type Dim, dims } from "./types/dims.ts";
+export {
+  byteSize,
+  DTYPES,
+  type DType,
+  integerRange,
+  isBigInteger,
+  isDType,
+  isFloat,
+  isHalf,
+  isInteger,
+  isSigned,
+} from "./types/dtype.ts";
+export {
+  broadcastDims,
+  formatDims,
+  formatShape,
+  MAX_RANK,
+  type Shape,
+  sameDims,
+  sameShape,
+  shape,
+} from "./types/shape.ts";
+export { bindSymbols } from "./types/symbols.ts";

@@ -1,0 +1,38 @@
+import { DerivedDim } from "../types/dims.ts";
+import { formatShape } from "../types/shape.ts";
+import * as attribute from "./attributes.ts";
+import type { Op } from "./op.ts";
+import { attributesOf } from "./rules.ts";
+
+const serialNumbers = new WeakMap<object, number>();
+let nextSerialNumber = 0;
+
+function objectKey(value: object): string {
+  if (Array.isArray(value)) return `[${value.map(valueKey).join()}]`;
+  if (value instanceof DerivedDim) return `(${value.text})`;
+  if (attribute.shape.accepts(value)) return formatShape(value);
+  if (!serialNumbers.has(value)) serialNumbers.set(value, nextSerialNumber++);
+  return `#${serialNumbers.get(value)}`;
+}
+
+function valueKey(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "object" && value !== null) return objectKey(value);
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+/** A string that is equal for equal ops. Constants' tensors and custom ops' definitions count by identity. */
+export function opKey(op: Op): string {
+  let key: string = op.kind;
+  for (const [name] of attributesOf(op)) key += ` ${valueKey(Reflect.get(op, name))}`;
+  return key;
+}
+
+/** The op with a number in place of each symbolic dim. */
+export function bindOp<O extends Op>(op: O, sizes: ReadonlyMap<string, number>): O {
+  let bound = op;
+  for (const [name, type] of attributesOf(op)) {
+    if (type.bind) bound = { ...bound, [name]: type.bind(Reflect.get(op, name), sizes) };
+  }
+  return bound;
+}
