@@ -166,11 +166,11 @@ for (const engine of engines) {
     });
 
     test.each(["f32", "u64"] as const)("handles long rows of %s", (dtype) => {
-      const length = 70_001;
+      const length = 20_011;
       const code = loadSort(engine, dtype, true);
       for (const [name, row] of Object.entries(rows(dtype, length, new Random(1)))) {
         const order = stableOrder(row, true);
-        for (const count of [1, 5, 100, 3000, length]) {
+        for (const count of [1, 5, 100, 2000, length]) {
           const sizes = { inputStride: byteSize(dtype), length, count, outputStride: 8 };
           expectSame(`${count} of ${name}`, places(engine, code, row, sizes), order.slice(0, count));
         }

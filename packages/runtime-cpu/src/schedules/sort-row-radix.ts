@@ -1,18 +1,20 @@
 import { at, type Counter, is, type Place } from "../vector/assembler.ts";
 import type { Builder } from "../vector/builder.ts";
 import type { Register, Word } from "../vector/program.ts";
-import { type KeyFormat, type KeyList, writeRecord } from "./sort-row-keys.ts";
+import type { KeyFormat, KeyList } from "./sort-row-keys.ts";
 
 /** An i32 for each value of a byte. */
 export const HISTOGRAM_BYTES = 256 * 4;
 
+const BATCH = 8;
+
 /**
- * Sorts a list into records, a byte at a time from the lowest. They move between `records` and `spare`, and `records`
+ * Sorts the records of a list, a byte at a time from the lowest. They move between `records` and `spare`, and `records`
  * is left pointing at the result. `histograms` has room for one for each digit.
  */
 export function sortByRadix(k: Builder, list: KeyList, records: Counter, spare: Register, histograms: Register): void {
-  countDigits(k, list, records, histograms);
   const target = k.counter(spare);
+  countDigits(k, list, histograms);
   k.range(0, list.digits, 1, (digit) => {
     const histogram = k.pointer(histograms, k.times(digit, HISTOGRAM_BYTES));
     const likeTheFirst = k.loadWord(bucket(k, histogram, at(records, digit)), 4);
@@ -36,18 +38,37 @@ function increment(k: Builder, cell: Place): Register {
   return value;
 }
 
-/** Makes every histogram, and the records, in one pass. */
-function countDigits(k: Builder, list: KeyList, records: Register, histograms: Register): void {
+/**
+ * Visits whole batches of items, and then single ones. A processor may hold back every load until it knows where the
+ * earlier stores go, so a batch does the loads that decide those places first.
+ */
+function inBatches(
+  k: Builder,
+  from: Register,
+  count: Word,
+  stride: number,
+  size: number,
+  visit: (items: Place[]) => void,
+): void {
+  const item = k.counter(from);
+  const end = k.pointer(from, k.times(count, stride));
+  for (const batch of new Set([size, 1])) {
+    k.while(is.le(item, k.minus(end, batch * stride)), () => {
+      visit(Array.from({ length: batch }, (_, i) => at(item, i * stride)));
+      k.advance(item, batch * stride);
+    });
+  }
+}
+
+function countDigits(k: Builder, list: KeyList, histograms: Register): void {
   k.range(0, list.digits * HISTOGRAM_BYTES, k.lanes * 4, (offset) => k.store(at(histograms, offset), k.splat(0)));
-  const key = k.counter(list.start);
-  const record = k.counter(records);
-  k.range(0, list.size, 1, (position) => {
-    for (let digit = 0; digit < list.digits; digit++) {
-      increment(k, at(bucket(k, histograms, at(key, digit)), digit * HISTOGRAM_BYTES));
-    }
-    writeRecord(k, list, record, key, position);
-    k.advance(key, list.bytes);
-    k.advance(record, list.recordBytes);
+  inBatches(k, list.start, list.size, list.bytes, Math.ceil(BATCH / list.digits), (keys) => {
+    const cells = keys.flatMap((key) =>
+      Array.from({ length: list.digits }, (_, digit) =>
+        at(bucket(k, histograms, at(key, digit)), digit * HISTOGRAM_BYTES),
+      ),
+    );
+    for (const cell of cells) increment(k, cell);
   });
 }
 
@@ -69,10 +90,16 @@ function countsToStarts(k: Builder, format: KeyFormat, histogram: Register, digi
 
 function distribute(k: Builder, list: KeyList, from: Register, to: Register, starts: Register, digit: Word): void {
   const { recordBytes } = list;
-  k.range(from, k.pointer(from, k.times(list.size, recordBytes)), recordBytes, (record) => {
-    const slot = increment(k, bucket(k, starts, at(record, digit)));
-    const destination = k.pointer(to, k.times(slot, recordBytes));
-    k.copyElement(destination, record, 8);
-    if (recordBytes > 8) k.copyElement(at(destination, 8), at(record, 8), 4);
+  inBatches(k, from, list.size, recordBytes, BATCH, (records) => {
+    const cells = records.map((record) => bucket(k, starts, at(record, digit)));
+    const slots = cells.map((cell) => increment(k, cell));
+    // The records wait in vector registers, because the others are full.
+    const heads = records.map((record) => k.load("i64", record, { stride: 0 }));
+    const tails = recordBytes > 8 ? records.map((record) => k.load("i32", at(record, 8), { stride: 0 })) : [];
+    for (const [i, slot] of slots.entries()) {
+      const destination = k.pointer(to, k.times(slot, recordBytes));
+      k.store(destination, heads[i]!, { stride: 0 });
+      if (tails[i]) k.store(at(destination, 8), tails[i], { stride: 0 });
+    }
   });
 }

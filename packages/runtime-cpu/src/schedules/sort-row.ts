@@ -5,6 +5,7 @@ import type { Register, Word } from "../vector/program.ts";
 import { BLOCK, type KeyFormat, type KeyList, type KeySource, keyFormat, roundUp, writeKeys } from "./sort-row-keys.ts";
 import { HISTOGRAM_BYTES, sortByRadix } from "./sort-row-radix.ts";
 import { sortByRank } from "./sort-row-rank.ts";
+import { sortUnlessMonotonic } from "./sort-row-runs.ts";
 import { keepWithin, pickSmallest, writeGroupMinima } from "./sort-row-select.ts";
 
 export interface SortRow extends KeySource {
@@ -24,7 +25,7 @@ type Workspace = Record<"histograms" | "keys" | "records" | "spare" | "origins",
 const SLACK = 2 * BLOCK;
 
 /** A pass for each key beats sorting for up to this many keys, if they are also a small share of the list. */
-const MOST_PICKS = 4;
+const MOST_PICKS = 8;
 const KEYS_PER_PICK = 8;
 
 /** Counting ranks is quadratic, but the radix sort has its histograms to sum however short the list. */
@@ -92,7 +93,7 @@ function sortList(k: Builder, list: KeyList, count: Word, { histograms, records,
     k.if(
       is.le(list.size, mostRanked(k, list)),
       () => sortByRank(k, list, records, spare),
-      () => sortByRadix(k, list, sorted, spare, histograms),
+      () => sortUnlessMonotonic(k, list, records, () => sortByRadix(k, list, sorted, spare, histograms)),
     );
   const mostPicks = k.least(k.word("div", list.size, KEYS_PER_PICK), MOST_PICKS);
   k.if(is.le(count, mostPicks), () => pickSmallest(k, list, count, records), sortAll);

@@ -10,6 +10,9 @@ import { maySleep, probe } from "./probe.ts";
 import { WorkerThreads } from "./threads.ts";
 import type { WorkerHost } from "./worker-host.ts";
 
+/** A worker takes about 50 ms to start and 10 MB to keep. */
+const IDLE_MILLISECONDS = 20_000;
+
 let opened: WasmEngine | undefined;
 
 /** The process's Wasm engine. The first call chooses its host. */
@@ -31,7 +34,7 @@ export class WasmEngine implements Engine {
   private readonly programs = new Map<number, Run>();
   private serial = 0;
 
-  constructor(host: WorkerHost) {
+  constructor(host: WorkerHost, idleMilliseconds = IDLE_MILLISECONDS) {
     if (typeof WebAssembly === "undefined") throw new DeviceError("wasm: this host has no WebAssembly");
     this.heap = new Heap(typeof SharedArrayBuffer !== "undefined");
     const { memory, shared } = this.heap;
@@ -42,7 +45,7 @@ export class WasmEngine implements Engine {
     };
     ({ features: this.features, target: this.target } = probe(this.heap, this.imports));
     this.whyNoThreads = host.obstacle ?? (shared ? undefined : "this host has no shared memory");
-    this.threads = this.whyNoThreads === undefined ? new WorkerThreads(host, memory) : undefined;
+    this.threads = this.whyNoThreads === undefined ? new WorkerThreads(host, memory, idleMilliseconds) : undefined;
   }
 
   load(program: Program): Code {

@@ -23,7 +23,7 @@ export class FunctionWriter {
   }
 
   bytes(...bytes: number[]): this {
-    for (const byte of bytes) this.tokens.push(byte);
+    this.tokens.push(...bytes);
     return this;
   }
 

@@ -30,7 +30,7 @@ export function assignLocals(tokens: readonly number[], registers: readonly Regi
       const end = ends[id]!;
       if (locals[id] === -1) {
         locals[id] = idle[typeOf(id)].pop() ?? PARAMETERS + types.push(typeOf(id)) - 1;
-        if (tokens[end] === LOOP_END) outliving.get(end)?.push(id) ?? outliving.set(end, [id]);
+        if (tokens[end] === LOOP_END) (outliving.get(end) ?? outliving.set(end, []).get(end)!).push(id);
       }
       pushUnsigned(code, locals[id]!);
       if (end === position) idle[typeOf(id)].push(locals[id]!);

@@ -3,9 +3,6 @@ import type { Code, Threads, Words } from "../engine.ts";
 import type { HostWorker, WorkerHost } from "./worker-host.ts";
 import { type Job, type Setup, STATE, workerSource } from "./worker-source.ts";
 
-/** A worker takes about 50 ms to start and 10 MB to keep. */
-const IDLE_MILLISECONDS = 20_000;
-
 interface Member {
   readonly worker: HostWorker;
   readonly state: Int32Array;
@@ -20,7 +17,7 @@ export class WorkerThreads implements Threads {
   private readonly idleMilliseconds: number;
   private readonly members = new Set<Member>();
 
-  constructor(host: WorkerHost, memory: WebAssembly.Memory, idleMilliseconds = IDLE_MILLISECONDS) {
+  constructor(host: WorkerHost, memory: WebAssembly.Memory, idleMilliseconds: number) {
     this.host = host;
     this.memory = memory;
     this.idleMilliseconds = idleMilliseconds;

@@ -1,5 +1,7 @@
 import type { WorkerHost } from "./worker-host.ts";
 
+let url: string | undefined;
+
 /** Web workers. A browser starts them only once the page's script has returned to the event loop. */
 export const webWorkers: WorkerHost = {
   get obstacle() {
@@ -11,10 +13,8 @@ export const webWorkers: WorkerHost = {
   },
 
   start(source, events) {
-    const url = URL.createObjectURL(new Blob(["const port = self;", source], { type: "text/javascript" }));
-    const worker = new Worker(url, { type: "module" });
-    // The worker has resolved the URL by now, and holds the blob itself.
-    URL.revokeObjectURL(url);
+    url ??= URL.createObjectURL(new Blob(["const port = self;", source], { type: "text/javascript" }));
+    const worker = new Worker(url);
     worker.onmessage = ({ data }) => events.message(data);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -3,8 +3,8 @@ export interface WorkerHost {
   /** Why there can be no workers here, if so. */
   readonly obstacle: string | undefined;
   /**
-   * Runs the source as a module in a new worker, with `port` bound to its end of the channel: something that has
-   * `onmessage`, `postMessage` and `close`. The worker does not keep the process alive.
+   * Runs the source, which is always the same, in a new worker, with `port` bound to its end of the channel: something
+   * that has `onmessage`, `postMessage` and `close`. The worker does not keep the process alive.
    */
   start(source: string, events: WorkerEvents): HostWorker;
 }

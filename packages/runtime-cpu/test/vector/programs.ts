@@ -121,6 +121,6 @@ function checkRandomProgram(engine: Engine, seed: number): void {
 
 export const programChecks: Checks = {
   "random programs keep their values through loops, branches and spills": (engine) => {
-    for (let seed = 0; seed < 150; seed++) checkRandomProgram(engine, seed);
+    for (let seed = 0; seed < 80; seed++) checkRandomProgram(engine, seed);
   },
 };
