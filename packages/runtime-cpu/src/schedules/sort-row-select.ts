@@ -15,30 +15,28 @@ import {
 /** Makes records of the `count` smallest keys, and perhaps of more, with one pass for each distinct key. */
 export function pickSmallest(k: Builder, list: KeyList, count: Word, records: Register): void {
   const lowest = k.variable(largestKey(k, list));
-  const pass = (visit: (keys: Vector[], first: Register) => Vector[]) =>
-    k.range(0, list.size, BLOCK, (first) => {
-      k.assign(lowest, smaller(k, lowest, smallest(k, visit(loadBlock(k, list, first), first))));
-    });
+  const consider = (keys: Vector[]) => k.assign(lowest, smaller(k, lowest, smallest(k, keys)));
+  k.range(0, list.size, BLOCK, (first) => consider(loadBlock(k, list, first)));
 
-  pass((keys) => keys);
   const record = k.counter(records);
   const end = k.pointer(records, k.times(count, list.recordBytes));
   k.while(is.lt(record, end), () => {
     const picked = k.variable(k.foldLanes(lowest, (a, b) => smaller(k, a, b)));
     k.assign(lowest, largestKey(k, list));
-    pass((keys, first) => {
-      k.if(is.lt(record, end), () =>
-        forEachSetLane(
-          k,
-          keys.map((key) => k.compare("eq", key, picked)),
-          first,
-          (position) => {
-            writeRecord(k, list, record, keyAddress(k, list, position), position);
-            k.advance(record, list.recordBytes);
-          },
-        ),
+    const first = k.counter(0);
+    k.while(is.lt(first, list.size), () => {
+      const keys = loadBlock(k, list, first);
+      consider(keys.map((key) => k.select(k.compare("lt", picked, key), key, largestKey(k, list))));
+      const matches = keys.map((key) => k.compare("eq", key, picked));
+      forEachSetLane(k, matches, first, (position) => {
+        writeRecord(k, list, record, keyAddress(k, list, position), position);
+        k.advance(record, list.recordBytes);
+      });
+      k.if(
+        is.lt(record, end),
+        () => k.advance(first, BLOCK),
+        () => k.set(first, list.size),
       );
-      return keys.map((key) => k.select(k.compare("lt", picked, key), key, largestKey(k, list)));
     });
   });
 }

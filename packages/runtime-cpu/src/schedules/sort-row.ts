@@ -1,6 +1,6 @@
 import type { DType } from "@rlx/ir";
 import { at, is } from "../vector/assembler.ts";
-import type { Builder } from "../vector/builder.ts";
+import type { Builder, Vector } from "../vector/builder.ts";
 import type { Register, Word } from "../vector/program.ts";
 import { BLOCK, type KeyFormat, type KeyList, type KeySource, keyFormat, roundUp, writeKeys } from "./sort-row-keys.ts";
 import { HISTOGRAM_BYTES, sortByRadix } from "./sort-row-radix.ts";
@@ -24,9 +24,11 @@ type Workspace = Record<"histograms" | "keys" | "records" | "spare" | "origins",
 /** Room for a list's last, partly filled block, and for its padding. */
 const SLACK = 2 * BLOCK;
 
-/** A pass for each key beats sorting for up to this many keys, if they are also a small share of the list. */
+/** Selecting beats sorting a whole list that has at least this many keys for each place wanted. */
+const KEYS_PER_PLACE = 8;
+
+/** The most places that are worth a pass each. */
 const MOST_PICKS = 8;
-const KEYS_PER_PICK = 8;
 
 /** Counting ranks is quadratic, but the radix sort has its histograms to sum however short the list. */
 const mostRanked = (k: Builder, { digits }: KeyFormat): number =>
@@ -50,14 +52,11 @@ export function sortRow(k: Builder, row: SortRow): void {
     const list = { ...format, start: workspace.keys, size: k.counter(length) };
     writeKeys(k, list, row);
 
+    // A single place is found in two passes anyway.
     const narrowed = k.counter(0);
-    k.if(is.le(roundUp(k, count, BLOCK / 2), k.word("shr", length, 3)), () =>
+    k.if(is.le(roundUp(k, count, BLOCK / 2), k.word("div", length, KEYS_PER_PLACE)), () =>
       k.if(is.gt(count, 1), () => {
-        // With twice as many groups as places, about 1.4 keys of a shuffled row are kept for each place.
-        const minima = { ...format, start: workspace.origins, size: roundUp(k, k.times(count, 2), BLOCK) };
-        writeGroupMinima(k, list, minima);
-        const last = at(sortList(k, minima, count, workspace), k.times(k.minus(count, 1), format.recordBytes));
-        keepWithin(k, list, count, k.load(format.type, last, { stride: 0 }), workspace.origins);
+        keepWithin(k, list, count, findBound(k, list, count, workspace), workspace.origins);
         k.set(narrowed, 1);
       }),
     );
@@ -86,6 +85,17 @@ function divideWorkspace(k: Builder, format: KeyFormat, { workspace, length }: S
   };
 }
 
+/**
+ * A key that at least `count` keys do not exceed: the one of that rank among the minima of some groups. With twice as
+ * many groups as places, about 1.4 keys of a shuffled row are within it for each place.
+ */
+function findBound(k: Builder, list: KeyList, count: Word, workspace: Workspace): Vector {
+  const minima = { ...list, start: workspace.origins, size: roundUp(k, k.times(count, 2), BLOCK) };
+  writeGroupMinima(k, list, minima);
+  const records = sortList(k, minima, count, workspace);
+  return k.load(list.type, at(records, k.times(k.minus(count, 1), list.recordBytes)), { stride: 0 });
+}
+
 /** Gives the address of the records of at least the first `count` keys, in order. */
 function sortList(k: Builder, list: KeyList, count: Word, { histograms, records, spare }: Workspace): Register {
   const sorted = k.counter(records);
@@ -95,7 +105,7 @@ function sortList(k: Builder, list: KeyList, count: Word, { histograms, records,
       () => sortByRank(k, list, records, spare),
       () => sortUnlessMonotonic(k, list, records, () => sortByRadix(k, list, sorted, spare, histograms)),
     );
-  const mostPicks = k.least(k.word("div", list.size, KEYS_PER_PICK), MOST_PICKS);
+  const mostPicks = k.least(k.word("div", list.size, KEYS_PER_PLACE), MOST_PICKS);
   k.if(is.le(count, mostPicks), () => pickSmallest(k, list, count, records), sortAll);
   return sorted;
 }
