@@ -14,8 +14,8 @@ const bitsOfPower = (exponent: number) => (exponent + 127) * 2 ** 23;
 
 /** Magnitudes as bit patterns. Every one is tried where the functions bend, which is where their errors peak. */
 const RANGES = [
-  { start: 0, end: bitsOfPower(-6), step: SPARSE_STEP },
-  { start: bitsOfPower(-6), end: bitsOfPower(7), step: 1 },
+  { start: 0, end: bitsOfPower(-10), step: SPARSE_STEP },
+  { start: bitsOfPower(-10), end: bitsOfPower(7), step: 1 },
   { start: bitsOfPower(7), end: SIGN, step: SPARSE_STEP },
 ];
 
