@@ -1,9 +1,17 @@
 export { Builder } from "./builder/builder.ts";
 export type { Axes, Axis, Literal, Sizes } from "./builder/core.ts";
+export type { AttentionOptions, RopeOptions } from "./composites/attention.ts";
+export type { PadMode } from "./composites/borders.ts";
+export type { ConvOptions, ConvTransposeOptions } from "./composites/convolution.ts";
 export { type CustomOp, type CustomOpDefinition, customOp } from "./composites/custom.ts";
+export type { AvgPoolOptions, MaxPoolOptions } from "./composites/pooling.ts";
+export type { ResizeOptions } from "./composites/resize.ts";
+export type { Padding, PerAxis } from "./composites/sliding.ts";
 export { decodeHalf, encodeHalf } from "./data/half.ts";
 export { extremes, readScalar, type Scalar, toScalar, writeScalar } from "./data/scalar.ts";
 export {
+  allocate,
+  copyOf,
   elementCount,
   type HostTensor,
   type Storage,
@@ -19,6 +27,7 @@ export {
   DataError,
   DeviceError,
   DTypeError,
+  describe,
   FormatError,
   indexFault,
   OutOfMemoryError,
@@ -43,7 +52,7 @@ export {
 export { decompose, evaluate, infer, scalarFunction } from "./ops/rules.ts";
 export type { ScatterReduction } from "./primitives/indexing.ts";
 export { type Combiner, combiner, type Reduction } from "./primitives/reductions.ts";
-export { type DerivedDim, type Dim, dims } from "./types/dims.ts";
+export { type DerivedDim, type Dim, dims, isDim } from "./types/dims.ts";
 export {
   byteSize,
   DTYPES,

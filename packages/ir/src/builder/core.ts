@@ -6,7 +6,7 @@ import type { Operand } from "../ops/definition.ts";
 import type { Op } from "../ops/op.ts";
 import type { Dim } from "../types/dims.ts";
 import { type DType, requireDType } from "../types/dtype.ts";
-import { formatShape, range } from "../types/shape.ts";
+import { formatShape, range, type Shape } from "../types/shape.ts";
 
 /** An axis, counted from the end if negative, or an integer value whose data is known. */
 export type Axis<V> = number | V;
@@ -23,6 +23,12 @@ export type Literal = number | bigint | boolean;
 /** Tells an operand from the plain numbers, lists and dims that may stand in its place. */
 export function isOperand<V extends Operand>(value: V | Literal | Dim | readonly Dim[] | undefined): value is V {
   return typeof value === "object" && value !== null && "shape" in value;
+}
+
+/** The shape of an argument that must be an operand. */
+export function shapeOf(value: Operand): Shape {
+  if (!isOperand(value)) throw new ShapeError(`expected a value, got ${describe(value)}`);
+  return value.shape;
 }
 
 /** The base of `Builder`: general ops, constants, and the reading of arguments. */
@@ -84,8 +90,10 @@ export abstract class CoreBuilder<V extends Operand> {
 
   /** Runs `build` as the op `name` on `x`: checks that `x` is an operand, and reports errors under that name. */
   protected named<T>(name: string, x: V, build: () => T): T {
-    if (!isOperand(x)) throw new RlxError(`${name}: expected a value, got ${describe(x)}`);
-    return asOp(name, build);
+    return asOp(name, () => {
+      shapeOf(x);
+      return build();
+    });
   }
 
   /** An argument that is a list, a single item, or an integer value whose data is known, as a list. */

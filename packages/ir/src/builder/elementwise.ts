@@ -1,7 +1,8 @@
+import { broadcastPair } from "../ops/checks.ts";
 import type { Operand } from "../ops/definition.ts";
 import type { Dim } from "../types/dims.ts";
 import { isInteger } from "../types/dtype.ts";
-import { CoreBuilder } from "./core.ts";
+import { CoreBuilder, shapeOf } from "./core.ts";
 
 /** The elementwise primitives. Operands broadcast, and have one dtype. */
 export abstract class ElementwiseBuilder<V extends Operand> extends CoreBuilder<V> {
@@ -170,6 +171,16 @@ export abstract class ElementwiseBuilder<V extends Operand> extends CoreBuilder<
     return this.op({ kind: "le" }, [a, b]);
   }
 
+  /** `a > b`, as bool. */
+  gt(a: V, b: V): V {
+    return this.#mirrored("gt", "lt", a, b);
+  }
+
+  /** `a >= b`, as bool. */
+  ge(a: V, b: V): V {
+    return this.#mirrored("ge", "le", a, b);
+  }
+
   /** `a` where the condition holds, and `b` elsewhere. */
   where(condition: V, a: V, b: V): V {
     return this.op({ kind: "where" }, [condition, a, b]);
@@ -178,6 +189,14 @@ export abstract class ElementwiseBuilder<V extends Operand> extends CoreBuilder<
   /** Integers as i32. One outside `[low, high]` is a fault, whose message starts with `what`. */
   bounded(x: V, low: Dim, high: Dim, what: string): V {
     return this.op({ kind: "bounded", low, high, what }, [x]);
+  }
+
+  #mirrored(name: string, kind: "lt" | "le", a: V, b: V): V {
+    return this.named(name, a, () => {
+      // Checked here so that an error lists the operands in the caller's order.
+      broadcastPair(a.shape, shapeOf(b), "any");
+      return this.op({ kind }, [b, a]);
+    });
   }
 
   #rounded(kind: "floor" | "ceil" | "round", x: V): V {

@@ -133,17 +133,18 @@ export abstract class ShapeBuilder<V extends Operand> extends ElementwiseBuilder
     });
   }
 
-  /** `length` elements of an axis. `start` counts from the end if negative. */
-  narrow(x: V, axis: Axis<V>, start: Dim, length: Dim): V {
+  /** `length` elements of an axis. `start` counts from the end if negative, and may be a rank-0 integer value. */
+  narrow(x: V, axis: Axis<V>, start: Dim | V, length: Dim): V {
     return this.named("narrow", x, () => {
       const along = this.axisOf(x, axis);
+      if (isOperand(start)) return this.op({ kind: "narrow", axis: along, length }, [x, start]);
       const starts = repeat<Dim>(0, x.shape.rank).with(along, resolveStart(x.shape, along, start, length));
       return this.slice(x, starts, x.shape.dims.with(along, length));
     });
   }
 
   /** One index of an axis, which is dropped. */
-  select(x: V, axis: Axis<V>, index: Dim): V {
+  select(x: V, axis: Axis<V>, index: Dim | V): V {
     return this.named("select", x, () => this.squeeze(this.narrow(x, axis, index, 1), axis));
   }
 

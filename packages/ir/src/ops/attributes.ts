@@ -32,6 +32,7 @@ export const flag = attributeType<boolean>("true or false", (value) => typeof va
 export const text = attributeType<string>("a string", (value) => typeof value === "string");
 export const real = attributeType<number>("a number", (value) => typeof value === "number");
 export const integer = attributeType<number>("a whole number", Number.isSafeInteger);
+export const bigInteger = attributeType<bigint>("a bigint", (value) => typeof value === "bigint");
 export const natural = wholeFrom(0);
 export const positive = wholeFrom(1);
 export const scalar = attributeType<Scalar>(

@@ -1,4 +1,16 @@
+import { type ActivationOps, activationOps } from "../composites/activations.ts";
+import { type AttentionOps, attentionOps } from "../composites/attention.ts";
+import { type BorderOps, borderOps } from "../composites/borders.ts";
+import { type ConvolutionOps, convolutionOps } from "../composites/convolution.ts";
 import { type CustomOps, customOps } from "../composites/custom.ts";
+import { type IndexOps, indexOps } from "../composites/indexing.ts";
+import { type MathOps, mathOps } from "../composites/math.ts";
+import { type NormalizationOps, normalizationOps } from "../composites/normalization.ts";
+import { type OrderOps, orderOps } from "../composites/order.ts";
+import { type PoolingOps, poolingOps } from "../composites/pooling.ts";
+import { type RandomOps, randomOps } from "../composites/random.ts";
+import { type ResizeOps, resizeOps } from "../composites/resize.ts";
+import { type StatisticOps, statisticOps } from "../composites/statistics.ts";
 import { type ElementwiseOps, elementwiseOps } from "../primitives/elementwise.ts";
 import { type IndexingOps, indexingOps } from "../primitives/indexing.ts";
 import { type LayoutOps, layoutOps } from "../primitives/layout.ts";
@@ -9,7 +21,20 @@ import type { Composites, OpsOf, Primitives } from "./definition.ts";
 
 interface PrimitiveFamilies extends SourceOps, ElementwiseOps, LayoutOps, ReductionOps, MatmulOps, IndexingOps {}
 
-interface CompositeFamilies extends CustomOps {}
+interface CompositeFamilies
+  extends MathOps,
+    ActivationOps,
+    StatisticOps,
+    OrderOps,
+    IndexOps,
+    BorderOps,
+    NormalizationOps,
+    AttentionOps,
+    ConvolutionOps,
+    PoolingOps,
+    ResizeOps,
+    RandomOps,
+    CustomOps {}
 
 export const primitives: Primitives<PrimitiveFamilies> = {
   ...sourceOps,
@@ -21,6 +46,18 @@ export const primitives: Primitives<PrimitiveFamilies> = {
 };
 
 export const composites: Composites<CompositeFamilies> = {
+  ...mathOps,
+  ...activationOps,
+  ...statisticOps,
+  ...orderOps,
+  ...indexOps,
+  ...borderOps,
+  ...normalizationOps,
+  ...attentionOps,
+  ...convolutionOps,
+  ...poolingOps,
+  ...resizeOps,
+  ...randomOps,
   ...customOps,
 };
 

@@ -41,6 +41,14 @@ export function windowCount(length: Dim, span: number, stride: number): Dim {
   return dims.add(dims.floorDiv(dims.sub(length, span), stride), 1);
 }
 
+/** `x` with these amounts added to the ends of each axis. */
+export function paddedShape(x: Shape, before: readonly Dim[], after: readonly Dim[]): Shape {
+  requirePerAxis(before, x, "before");
+  requirePerAxis(after, x, "after");
+  const sizes = x.dims.map((size, axis) => dims.add(size, dims.add(before[axis]!, after[axis]!)));
+  return shape(sizes, x.dtype);
+}
+
 function requireSliceInside(x: Shape, axis: number, first: Dim, step: number, count: Dim): void {
   if (step === 0) throw new ShapeError(`the step on axis ${axis} of ${formatShape(x)} must not be zero`);
   if (!exceeds(count, 0)) return;
@@ -141,12 +149,9 @@ export const layoutOps: Primitives<LayoutOps> = {
     attributes: { before: attribute.sizes, after: attribute.sizes },
     arity: 2,
     infer: ([x, fill], { before, after }) => {
-      requirePerAxis(before, x, "before");
-      requirePerAxis(after, x, "after");
       requireRank(fill, 0, "the fill value");
       requireSameDType(x, fill);
-      const sizes = x.dims.map((size, axis) => dims.add(size, dims.add(before[axis]!, after[axis]!)));
-      return shape(sizes, x.dtype);
+      return paddedShape(x, before, after);
     },
     evaluate: ([x, fill], { before }, result) => {
       const padded = copyOf(broadcastTo(fill, sizesOf(result)));
