@@ -35,7 +35,12 @@ export {
   ShapeError,
   zeroDivisorFault,
 } from "./errors.ts";
+export { deserialize } from "./file/deserialize.ts";
+export { serialize } from "./file/serialize.ts";
+export { type Drawable, type Drawing, toDot } from "./graph/dot.ts";
 export { Graph, type Node, type Value } from "./graph/graph.ts";
+export { print } from "./graph/print.ts";
+export { verify } from "./graph/verify.ts";
 export type { Inputs, Operand, ScalarFunction } from "./ops/definition.ts";
 export { bindOp, opKey } from "./ops/identity.ts";
 export {

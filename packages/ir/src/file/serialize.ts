@@ -1,0 +1,68 @@
+import { bytesOf, type StoredTensor } from "../data/tensor.ts";
+import { Graph, type Value } from "../graph/graph.ts";
+import { verify } from "../graph/verify.ts";
+import type { Op } from "../ops/op.ts";
+import { attributesOf, decompose } from "../ops/rules.ts";
+import type { DType } from "../types/dtype.ts";
+import { pack } from "./container.ts";
+import { type Encoded, encode } from "./values.ts";
+
+/** The JSON at the start of a graph file. */
+export interface Header {
+  /** Their elements lie end to end in the file's data, in this order. */
+  readonly tensors: readonly (readonly [dtype: DType, shape: readonly number[]])[];
+  /** The last is the file's graph. Earlier places are kept for subgraphs, which attributes will name as they do tensors. */
+  readonly graphs: readonly {
+    readonly name: string;
+    /** Results are numbered in order. Their shapes are inferred again on loading. */
+    readonly nodes: readonly (readonly [
+      kind: string,
+      inputs: readonly number[],
+      attributes: Record<string, Encoded>,
+    ])[];
+    readonly outputs: readonly number[];
+  }[];
+}
+
+/** A custom op's rules are code, which a file cannot hold, so it is stored as its decomposition. */
+class CustomOpInliner extends Graph {
+  override opAll(op: Op, inputs: readonly Value[]): Value[] {
+    return op.kind === "custom" ? decompose(this, op, inputs) : super.opAll(op, inputs);
+  }
+}
+
+function withoutCustomOps(graph: Graph): Graph {
+  if (graph.nodes.every((node) => node.op.kind !== "custom")) return graph;
+  const inlined = new CustomOpInliner(graph.name);
+  const copies: Value[] = [];
+  const copyOf = (value: Value): Value => copies[value.id]!;
+  for (const { op, inputs } of graph.nodes) copies.push(...inlined.opAll(op, inputs.map(copyOf)));
+  inlined.setOutputs(graph.outputs.map(copyOf));
+  return inlined;
+}
+
+/** A graph as bytes, with the exact bits of its constants. Params' values are stored apart. */
+export function serialize(graph: Graph): Uint8Array {
+  verify(graph);
+  const { name, nodes, outputs } = withoutCustomOps(graph);
+  const places = new Map<StoredTensor, number>();
+  const placeOf = (tensor: StoredTensor): number => {
+    if (!places.has(tensor)) places.set(tensor, places.size);
+    return places.get(tensor)!;
+  };
+  const encodeAttributes = (op: Op): Record<string, Encoded> => {
+    const given = attributesOf(op).filter(([key]) => Reflect.get(op, key) !== undefined);
+    return Object.fromEntries(given.map(([key]) => [key, encode(Reflect.get(op, key), placeOf)]));
+  };
+  const ids = (values: readonly Value[]): number[] => values.map((value) => value.id);
+
+  const graphs: Header["graphs"] = [
+    { name, nodes: nodes.map(({ op, inputs }) => [op.kind, ids(inputs), encodeAttributes(op)]), outputs: ids(outputs) },
+  ];
+  const tensors = [...places.keys()];
+  const header: Header = { tensors: tensors.map(({ dtype, shape }) => [dtype, shape]), graphs };
+  return pack(
+    JSON.stringify(header),
+    tensors.map((tensor) => bytesOf(tensor.storage)),
+  );
+}

@@ -1,0 +1,68 @@
+import { readScalar } from "../data/scalar.ts";
+import type { StoredTensor } from "../data/tensor.ts";
+import { type Op, opName } from "../ops/op.ts";
+import { attributesOf } from "../ops/rules.ts";
+import { formatShape, range } from "../types/shape.ts";
+import type { Graph, Node, Value } from "./graph.ts";
+
+const PREVIEW_LENGTH = 8;
+
+/** Quotes any text that is not a plain word, so that a name cannot pass for part of the listing. */
+function formatValue(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(formatValue).join(", ")}]`;
+  if (typeof value === "string" && !/^[\w$.]+$/.test(value)) return JSON.stringify(value);
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+function preview({ storage, dtype }: StoredTensor): string {
+  const first = range(0, Math.min(storage.length, PREVIEW_LENGTH)).map((i) =>
+    formatValue(readScalar(storage, dtype, i)),
+  );
+  return `[${first.join(", ")}${storage.length > PREVIEW_LENGTH ? ", ..." : ""}]`;
+}
+
+/** An op's attributes as text, less what its result's shape already says. */
+export function formatAttributes(op: Op): string[] {
+  switch (op.kind) {
+    case "input":
+    case "param":
+      return [JSON.stringify(op.name)];
+    case "literal":
+      return [formatValue(op.value)];
+    case "constant":
+      return [preview(op.tensor)];
+    case "custom":
+      return [];
+    default:
+      return attributesOf(op)
+        .filter(([name]) => Reflect.get(op, name) !== undefined)
+        .map(([name]) => `${name}=${formatValue(Reflect.get(op, name))}`);
+  }
+}
+
+function reference({ id }: Value): string {
+  return `%${id}`;
+}
+
+/** A node's results and their shapes, such as `%3: f32[2, 3]`. */
+export function formatResults({ results }: Node): string {
+  return results.map((result) => `${reference(result)}: ${formatShape(result.shape)}`).join(", ");
+}
+
+/**
+ * A graph as text, one node to a line.
+ * @example
+ * graph mlp {
+ *   %0: f32[batch, 4] = input("x")
+ *   %1: f32[batch, 4] = softmax(%0, axis=1)
+ *   return %1
+ * }
+ */
+export function print(graph: Graph): string {
+  const lines = graph.nodes.map((node) => {
+    const operands = [...node.inputs.map(reference), ...formatAttributes(node.op)];
+    return `  ${formatResults(node)} = ${formatValue(opName(node.op))}(${operands.join(", ")})\n`;
+  });
+  const outputs = `  return ${graph.outputs.map(reference).join(", ")}`.trimEnd();
+  return `graph ${formatValue(graph.name)} {\n${lines.join("")}${outputs}\n}`;
+}
