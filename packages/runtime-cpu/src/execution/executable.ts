@@ -1,119 +1,66 @@
-import { byteSize, DeviceError, type DType, elementCount, type RlxError } from "@rlx/ir";
-import { type DeviceTensor, type Executable, type RunOptions, resultFaults, termFault } from "@rlx/runtime";
-import { isRaised, readFault } from "../schedules/fault-record.ts";
-import type { Schedule } from "../schedules/schedule.ts";
+import { DeviceError } from "@rlx/ir";
+import type { DeviceTensor, Executable, RunOptions } from "@rlx/runtime";
+import type { Derivation, Schedule } from "../schedules/schedule.ts";
 import type { SharedCode } from "./code-cache.ts";
-import { HEADER } from "./dispatcher.ts";
-import type { Frame } from "./frame.ts";
 import { Image } from "./image.ts";
 import type { Machine } from "./machine.ts";
-import { copyInto } from "./memory.ts";
-import type { Lease, ResultLease } from "./placement.ts";
-import type { Pool } from "./pool.ts";
+import type { Crew } from "./pool.ts";
+import { Run } from "./run.ts";
 import { CpuTensor } from "./tensor.ts";
 
-/** About ten milliseconds. A shorter run blocks the event loop less than a hop to another thread would cost it. */
+/** About ten milliseconds. A shorter run blocks the event loop too briefly to be worth a hop to another thread. */
 const LEAST_BACKGROUND_CYCLES = 3e7;
 
 /** The layouts that one tensor keeps packed at a time. */
 const MOST_DERIVED = 4;
 
-function releaseAll(held: readonly { release(): void }[]): void {
-  for (const item of held) item.release();
+function releaseAll(codes: readonly SharedCode[]): void {
+  for (const code of codes) code.release();
 }
 
 const abandoned = new FinalizationRegistry<SharedCode[]>(releaseAll);
 
-/** An argument or a result. */
-interface Port {
-  readonly buffer: number;
-  readonly dtype: DType;
-  readonly dims: readonly number[];
-  readonly count: number;
-  /** Its first element in the frame, if it is copied through there. */
-  readonly staged: number | undefined;
-}
-
-/** What one run holds. */
-interface Run {
-  readonly frame: Frame;
-  /** For the arguments and then the results, where they lie outside the frame. */
-  readonly leases: (Lease | undefined)[];
-}
+const owned = (tensor: CpuTensor): CpuTensor =>
+  tensor.borrowed ? new CpuTensor(tensor.dtype, tensor.shape, tensor.storage.slice()) : tensor;
 
 export class CpuExecutable implements Executable {
   private readonly machine: Machine;
   private readonly threads: number;
-  private readonly schedule: Schedule;
+  private readonly derivations: readonly Derivation[];
   private readonly image: Image;
-  private readonly arguments: readonly Port[];
-  private readonly results: readonly Port[];
-  private readonly pool: Pool | undefined;
+  private readonly crew: Crew;
+  private readonly isLong: boolean;
   private codes: SharedCode[] | undefined;
 
-  constructor(machine: Machine, threads: number, schedule: Schedule) {
-    const { plan, launches } = schedule;
+  constructor(machine: Machine, threads: number, { plan, launches, derivations }: Schedule) {
     this.machine = machine;
     this.threads = threads;
-    this.schedule = schedule;
+    this.derivations = derivations;
     this.codes = launches.map((launch) => machine.codes.acquire(launch));
     abandoned.register(this, this.codes, this);
     const handles = this.codes.map(({ handle }) => handle);
-    this.image = new Image(plan.buffers, launches, handles, threads);
-    this.pool = this.image.sharedCycles > 0 ? machine.pool(threads) : undefined;
-    const portOf = (buffer: number): Port => {
-      const { dtype, dims } = plan.buffers[buffer]!;
-      const offset = this.image.offsets.get(buffer);
-      return { buffer, dtype, dims, count: elementCount(dims), staged: offset && offset / byteSize(dtype) };
-    };
-    this.arguments = plan.arguments.map(portOf);
-    this.results = plan.results.map(portOf);
+    this.image = new Image(plan, launches, handles, threads);
+    this.crew = machine.crew(this.image.sharedCycles > 0 ? threads : 1);
+    this.isLong = launches.reduce((sum, { cycles }) => sum + cycles, 0) / threads >= LEAST_BACKGROUND_CYCLES;
   }
 
-  runSync(given: readonly DeviceTensor[]): CpuTensor[] {
-    const { machine, pool } = this;
-    const args = this.withDerived(given as readonly CpuTensor[]);
-    const leader = pool?.leader ?? machine.soloLeader;
-    const run = this.open();
+  runSync(args: readonly DeviceTensor[]): CpuTensor[] {
+    this.requireOpen();
+    const run = this.start(args as readonly CpuTensor[]);
     try {
-      this.fill(run, args);
-      machine.engine.call(leader, run.frame.region.address, pool?.address ?? 0, 0, 0);
-      return this.collect(run, args);
+      this.machine.engine.call(this.crew.leader, run.load(), this.crew.address, 0, 0);
+      return run.results();
     } finally {
-      this.finish(run);
+      run.release();
     }
   }
 
-  async run(given: readonly DeviceTensor[], { signal }: RunOptions): Promise<CpuTensor[]> {
-    const { machine, pool } = this;
-    const cycles = this.schedule.launches.reduce((sum, launch) => sum + launch.cycles, 0);
-    if (!machine.engine.threads || cycles / this.threads < LEAST_BACKGROUND_CYCLES) return this.runSync(given);
-    const owned = (given as readonly CpuTensor[]).map((tensor) =>
-      tensor.borrowed ? new CpuTensor(tensor.dtype, tensor.shape, tensor.storage.slice()) : tensor,
-    );
+  async run(args: readonly DeviceTensor[], { signal }: RunOptions): Promise<CpuTensor[]> {
+    if (!this.isLong || !this.machine.engine.threads) return this.runSync(args);
+    const own = (args as readonly CpuTensor[]).map(owned);
     // The run holds the code as well, in case the executable is closed meanwhile.
-    const codes = this.openCodes().map((code) => code.retain());
-    const inBackground = async (): Promise<CpuTensor[]> => {
-      signal?.throwIfAborted();
-      const args = this.withDerived(owned);
-      const leader = pool?.leader ?? machine.soloLeader;
-      const run: Run = { frame: machine.frames.take(this.image.frameBytes), leases: [] };
-      const abort = () => {
-        run.frame.cells[HEADER.aborted / 4] = 1;
-        run.frame.image = undefined;
-      };
-      try {
-        this.fill(run, args);
-        signal?.addEventListener("abort", abort);
-        await machine.engine.threads!.call(leader, [run.frame.region.address, pool?.address ?? 0, 0, 0]);
-        signal?.throwIfAborted();
-        return this.collect(run, args);
-      } finally {
-        signal?.removeEventListener("abort", abort);
-        this.finish(run);
-      }
-    };
-    return machine.inTurn(inBackground).finally(() => releaseAll(codes));
+    const codes = this.requireOpen().map((code) => code.retain());
+    return this.machine.inTurn(() => this.runInBackground(own, signal)).finally(() => releaseAll(codes));
   }
 
   close(): void {
@@ -122,89 +69,42 @@ export class CpuExecutable implements Executable {
     this.codes = undefined;
   }
 
-  private openCodes(): SharedCode[] {
+  private async runInBackground(args: readonly CpuTensor[], signal: AbortSignal | undefined): Promise<CpuTensor[]> {
+    signal?.throwIfAborted();
+    const run = this.start(args);
+    const abort = () => run.abort();
+    signal?.addEventListener("abort", abort);
+    try {
+      await this.machine.engine.threads!.call(this.crew.leader, [run.load(), this.crew.address, 0, 0]);
+      signal?.throwIfAborted();
+      return run.results();
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      run.release();
+    }
+  }
+
+  private start(args: readonly CpuTensor[]): Run {
+    const all =
+      this.derivations.length === 0 ? args : [...args, ...this.derivations.map((own) => this.derive(own, args))];
+    this.crew.expect(this.image.sharedCycles);
+    return new Run(this.machine, this.image, all);
+  }
+
+  private derive({ source, layout, schedule }: Derivation, args: readonly CpuTensor[]): CpuTensor {
+    const tensor = args[source]!;
+    tensor.derived ??= new Map();
+    if (!tensor.derived.has(layout)) {
+      if (tensor.derived.size === MOST_DERIVED) tensor.derived.delete(tensor.derived.keys().next().value!);
+      const executable = new CpuExecutable(this.machine, this.threads, schedule());
+      tensor.derived.set(layout, executable.runSync([tensor])[0]!);
+      executable.close();
+    }
+    return tensor.derived.get(layout)!;
+  }
+
+  private requireOpen(): SharedCode[] {
     if (!this.codes) throw new DeviceError("cpu: this executable has been closed");
     return this.codes;
-  }
-
-  private withDerived(args: readonly CpuTensor[]): readonly CpuTensor[] {
-    const { derivations } = this.schedule;
-    if (derivations.length === 0) return args;
-    const derived = derivations.map(({ source, layout, schedule }) => {
-      const tensor = args[source]!;
-      tensor.derived ??= new Map();
-      if (!tensor.derived.has(layout)) {
-        if (tensor.derived.size === MOST_DERIVED) tensor.derived.delete(tensor.derived.keys().next().value!);
-        const derive = new CpuExecutable(this.machine, this.threads, schedule());
-        tensor.derived.set(layout, derive.runSync([tensor])[0]!);
-        derive.close();
-      }
-      return tensor.derived.get(layout)!;
-    });
-    return [...args, ...derived];
-  }
-
-  private open(): Run {
-    this.openCodes();
-    return { frame: this.machine.frames.take(this.image.frameBytes), leases: [] };
-  }
-
-  private fill({ frame, leases }: Run, args: readonly CpuTensor[]): void {
-    const { image, machine } = this;
-    if (frame.image !== image) image.load(frame.cells, frame.region.address);
-    frame.image = image;
-    for (let i = 0; i < args.length; i++) {
-      const { buffer, dtype, staged } = this.arguments[i]!;
-      if (staged !== undefined) copyInto(frame.view(dtype), args[i]!.storage, staged);
-      else if (image.isLinked(buffer)) this.link(frame, leases, i, buffer, machine.placement.lend(args[i]!));
-    }
-    for (let i = 0; i < this.results.length; i++) {
-      const { buffer, dtype, count, staged } = this.results[i]!;
-      if (staged === undefined)
-        this.link(frame, leases, args.length + i, buffer, machine.placement.reserve(dtype, count));
-    }
-    this.pool?.fillSeats(image.sharedCycles);
-  }
-
-  private link(frame: Frame, leases: Run["leases"], port: number, buffer: number, lease: Lease): void {
-    leases[port] = lease;
-    this.image.link(frame.cells, buffer, lease.address);
-  }
-
-  private collect({ frame, leases }: Run, args: readonly CpuTensor[]): CpuTensor[] {
-    const results = this.results.map(({ dtype, dims, count, staged }, i) => {
-      const storage =
-        staged === undefined
-          ? (leases[args.length + i] as ResultLease).collect()
-          : frame.view(dtype).slice(staged, staged + count);
-      return new CpuTensor(dtype, dims, storage);
-    });
-    const raised = this.raisedFaults(frame);
-    if (raised || args.some(({ fault }) => fault)) {
-      const faults = resultFaults(this.schedule.plan, args, (launch) => raised?.get(launch));
-      for (const [i, result] of results.entries()) result.fault = faults[i];
-    }
-    return results;
-  }
-
-  /** By launch, and then by term. */
-  private raisedFaults(frame: Frame): Map<number, Map<number, RlxError>> | undefined {
-    const sites = this.image.faultSites.filter(({ record }) => isRaised(frame.cells, record));
-    if (sites.length === 0) return undefined;
-    // Loading the image again clears the records.
-    frame.image = undefined;
-    const raised = new Map<number, Map<number, RlxError>>();
-    for (const { launch, term: id, record } of sites) {
-      const { terms } = this.schedule.launches[launch]!.kernel;
-      const term = terms[id]!;
-      const value = readFault(frame.cells, record, terms[term.operands.at(-1)!]!.dtype);
-      raised.set(launch, (raised.get(launch) ?? new Map()).set(id, termFault(term, value)));
-    }
-    return raised;
-  }
-
-  private finish({ frame, leases }: Run): void {
-    for (const lease of leases) lease?.release();
-    this.machine.frames.give(frame);
   }
 }

@@ -1,5 +1,5 @@
-import { storageClass, writeScalar } from "@rlx/ir";
-import { alignBytes, bufferBytes, type PlanBuffer, planArena } from "@rlx/runtime";
+import { byteSize, type DType, elementCount, storageClass, writeScalar } from "@rlx/ir";
+import { alignBytes, bufferBytes, type Plan, planArena } from "@rlx/runtime";
 import { type Argument, SLOT_BYTES } from "../schedules/blueprint.ts";
 import { FAULT_RECORD_BYTES } from "../schedules/fault-record.ts";
 import type { Launch } from "../schedules/launch.ts";
@@ -20,31 +20,41 @@ interface Patch {
   readonly offset: number;
 }
 
-export interface FaultSite {
-  readonly launch: number;
+/** An argument or a result. */
+interface Port {
+  readonly buffer: number;
+  readonly dtype: DType;
+  readonly dims: readonly number[];
+  readonly count: number;
+  /** Its first element in the frame, if it is copied through there. */
+  readonly staged: number | undefined;
+}
+
+interface FaultSite {
+  readonly kernel: number;
   readonly term: number;
   readonly record: number;
 }
 
 /** The layout of a run's frame, and the bytes that its start is loaded with. All offsets count from that start. */
 export class Image {
+  readonly plan: Plan<number>;
   readonly frameBytes: number;
-  /** Where the buffers are that the frame holds. */
-  readonly offsets = new Map<number, number>();
+  readonly arguments: readonly Port[];
+  readonly results: readonly Port[];
   readonly faultSites: FaultSite[] = [];
   /** The cycles of the commands that threads share. */
   sharedCycles = 0;
   private readonly cells: Uint32Array;
+  /** Where the buffers are that the frame holds. */
+  private readonly offsets = new Map<number, number>();
   private readonly relocations: Patch[] = [];
   /** The slots that point into each of the other buffers. */
   private readonly links = new Map<number, Patch[]>();
 
-  constructor(
-    buffers: readonly PlanBuffer[],
-    launches: readonly Launch[],
-    handles: readonly number[],
-    threads: number,
-  ) {
+  constructor(plan: Plan<number>, launches: readonly Launch[], handles: readonly number[], threads: number) {
+    const { buffers } = plan;
+    this.plan = plan;
     let end = 0;
     const place = (bytes: number): number => {
       end += alignBytes(bytes);
@@ -52,10 +62,10 @@ export class Image {
     };
     place(HEADER.bytes + launches.length * COMMAND.bytes);
     const argumentBlocks = launches.map(({ args }) => place(args.length * SLOT_BYTES));
-    const records = launches.map(({ args }, launch) =>
+    const records = launches.map(({ args }, kernel) =>
       args.map((arg) => {
         if (typeof arg === "number" || arg.kind !== "fault") return 0;
-        this.faultSites.push({ launch, term: arg.term, record: place(FAULT_RECORD_BYTES) });
+        this.faultSites.push({ kernel, term: arg.term, record: place(FAULT_RECORD_BYTES) });
         return this.faultSites.at(-1)!.record;
       }),
     );
@@ -68,10 +78,12 @@ export class Image {
     // A page between two threads' scratch memory keeps one's prefetcher off the other's lines.
     const scratchStride = alignBytes(launches.reduce((most, launch) => Math.max(most, launch.scratchBytes), 0)) + 4096;
     this.relocations.push({ slot: HEADER.scratch, offset: place(scratchStride * threads) });
-    const arena = planArena({ buffers, kernels: launches.map(({ kernel }) => kernel) });
+    const arena = planArena(plan);
     const arenaStart = place(arena.bytes);
     for (const [id, offset] of arena.offsets) this.offsets.set(id, arenaStart + offset);
     this.frameBytes = end;
+    this.arguments = plan.arguments.map((buffer) => this.portOf(buffer));
+    this.results = plan.results.map((buffer) => this.portOf(buffer));
 
     writeWord(this.cells, HEADER.commands, launches.length);
     writeWord(this.cells, HEADER.scratchStride, scratchStride);
@@ -95,6 +107,12 @@ export class Image {
 
   link(cells: Uint32Array, buffer: number, address: number): void {
     for (const { slot, offset } of this.links.get(buffer) ?? []) writeWord(cells, slot, address + offset);
+  }
+
+  private portOf(buffer: number): Port {
+    const { dtype, dims } = this.plan.buffers[buffer]!;
+    const offset = this.offsets.get(buffer);
+    return { buffer, dtype, dims, count: elementCount(dims), staged: offset && offset / byteSize(dtype) };
   }
 
   private writeCommand(start: number, { tiles, cycles }: Launch, handle: number, args: number, threads: number): void {

@@ -1,9 +1,8 @@
-import type { Code, Engine } from "../engine.ts";
+import type { Engine } from "../engine.ts";
 import { CodeCache } from "./code-cache.ts";
-import { leaderProgram } from "./dispatcher.ts";
 import { FrameStore } from "./frame.ts";
 import { inPlace, type Placement } from "./placement.ts";
-import { Pool } from "./pool.ts";
+import { type Crew, Pool, solo } from "./pool.ts";
 import { Residents } from "./residents.ts";
 
 const machines = new WeakMap<Engine, Machine>();
@@ -14,8 +13,7 @@ export class Machine {
   readonly codes: CodeCache;
   readonly frames: FrameStore;
   readonly placement: Placement;
-  private readonly pools = new Map<number, Pool>();
-  private solo: Code | undefined;
+  private readonly crews = new Map<number, Crew>();
   private lastBackgroundRun: Promise<unknown> = Promise.resolve();
 
   private constructor(engine: Engine) {
@@ -30,15 +28,10 @@ export class Machine {
     return machines.get(engine)!;
   }
 
-  /** Runs a frame on the calling thread alone. */
-  get soloLeader(): Code {
-    this.solo ??= this.engine.load(leaderProgram(this.engine.target, false));
-    return this.solo;
-  }
-
-  pool(threads: number): Pool {
-    if (!this.pools.has(threads)) this.pools.set(threads, new Pool(this.engine, threads));
-    return this.pools.get(threads)!;
+  crew(threads: number): Crew {
+    if (!this.crews.has(threads))
+      this.crews.set(threads, threads > 1 ? new Pool(this.engine, threads) : solo(this.engine));
+    return this.crews.get(threads)!;
   }
 
   /** Background runs take turns. Each can use every core, so running them together would only cost memory. */

@@ -8,8 +8,24 @@ const SPINS = { native: 12_000, wasm: 400_000 };
 /** A script that does less work than this in all is done before a thread would have paid for its start. */
 const WARM_UP_CYCLES = 2e6;
 
+/** The threads that run a frame. */
+export interface Crew {
+  /** A program of (frame, `address`). */
+  readonly leader: Code;
+  readonly address: number;
+  /** Gets ready for a run with this much work to share. */
+  expect(cycles: number): void;
+}
+
+/** The calling thread alone. */
+export const solo = (engine: Engine): Crew => ({
+  leader: engine.load(leaderProgram(engine.target, false)),
+  address: 0,
+  expect() {},
+});
+
 /** A leader and the helpers that it shares work with. It lasts as long as the process, but its threads do not. */
-export class Pool {
+export class Pool implements Crew {
   readonly leader: Code;
   readonly address: number;
   private readonly engine: Engine;
@@ -34,8 +50,8 @@ export class Pool {
     }
   }
 
-  /** Before a run with this much to share, starts a thread for each seat that has none. The leader has the first. */
-  fillSeats(cycles: number): void {
+  /** Starts a thread for each seat that has none. The leader has the first. */
+  expect(cycles: number): void {
     this.cyclesSeen += cycles;
     if (this.cyclesSeen < WARM_UP_CYCLES) return;
     const cells = this.cells();

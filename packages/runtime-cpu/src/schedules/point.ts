@@ -56,8 +56,12 @@ export class Point {
   hoist(steps: readonly number[], axes: readonly number[]): void {
     const { k } = this;
     const seen = new Set<number>();
-    /** Whether the step can be evaluated here. */
-    const isReady = (id: number): boolean => !k.varies(id, axes);
+    const ready: boolean[] = [];
+    for (const [id, { kind, operands }] of k.blueprint.steps.entries()) {
+      const computable = kind !== "reduce" && kind !== "core" && operands.every((operand) => ready[operand]);
+      ready.push(!k.varies(id, axes) && (computable || this.values[id] !== undefined));
+    }
+    const isReady = (id: number): boolean => ready[id]!;
     const visit = (id: number): void => {
       if (seen.has(id) || this.values[id]) return;
       seen.add(id);

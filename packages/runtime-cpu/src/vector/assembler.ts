@@ -70,7 +70,8 @@ export class Assembler {
   /** May return an operand as it is, so take a `snapshot` of a counter whose present value must last. */
   word(operation: WordOperation, left: Word, right: Word): Word {
     const fold = FOLD[operation];
-    if (fold && typeof left === "number" && typeof right === "number") return fold(left, right);
+    const folded = typeof left === "number" && typeof right === "number" ? fold?.(left, right) : undefined;
+    if (folded !== undefined && Math.abs(folded) < 2 ** 31) return folded + 0;
     if (right === RIGHT_IDENTITY[operation]) return left;
     if (operation === "mul" && (left === 0 || right === 0)) return 0;
     if ((operation === "add" && left === 0) || (operation === "mul" && left === 1)) return right;

@@ -1,4 +1,5 @@
-import type { Dim, DType, Graph, StoredTensor } from "@rlx/ir";
+import type { Dim, Drawing, DType, Graph, StoredTensor } from "@rlx/ir";
+import { drawPlan } from "./drawing.ts";
 import type { Kernel } from "./kernel.ts";
 import { printPlan } from "./print.ts";
 
@@ -13,7 +14,7 @@ export type PlanBuffer<Size extends Dim = number> = BufferRole & {
   readonly dims: readonly Size[];
 };
 
-export type PlanParts<Size extends Dim> = Omit<Plan<Size>, "toString">;
+export type PlanParts<Size extends Dim> = Omit<Plan<Size>, "toString" | "drawing">;
 
 /** What a graph compiles to: buffers, and the kernels that fill them. */
 export class Plan<Size extends Dim = Dim> {
@@ -41,5 +42,10 @@ export class Plan<Size extends Dim = Dim> {
   /** The kernels, what each fused, and the memory that a run needs. */
   toString(): string {
     return printPlan(this);
+  }
+
+  /** What `toDot` draws. */
+  drawing(): Drawing {
+    return drawPlan(this);
   }
 }
