@@ -4,13 +4,14 @@ import { describeAxes, describeBuffer } from "./print.ts";
 
 /** A box for each argument, kernel and result, and an arrow for each buffer that passes between two. */
 export function drawPlan(plan: Plan): Drawing {
-  const drawing: Drawing = { name: plan.source.name, boxes: [], arrows: [] };
+  const boxes: Drawing["boxes"][number][] = [];
+  const arrows: Drawing["arrows"][number][] = [];
   const writers: number[][] = plan.buffers.map(() => []);
   const addBox = (box: Drawing["boxes"][number], reads: Iterable<number>, writes: readonly number[]): void => {
-    const to = drawing.boxes.push(box) - 1;
+    const to = boxes.push(box) - 1;
     for (const buffer of reads) {
       const label = plan.buffers[buffer]!.kind === "temporary" ? describeBuffer(plan, buffer) : undefined;
-      for (const from of writers[buffer]!) drawing.arrows.push({ from, to, label });
+      for (const from of writers[buffer]!) arrows.push({ from, to, label });
     }
     for (const buffer of writes) writers[buffer]!.push(to);
   };
@@ -23,5 +24,5 @@ export function drawPlan(plan: Plan): Drawing {
     addBox({ lines: [`${kernel.family} ${describeAxes(kernel)}`, ...kernel.fused] }, reads, writes);
   }
   for (const buffer of plan.results) addBox(tensorBox(buffer), [buffer], []);
-  return drawing;
+  return { name: plan.source.name, boxes, arrows };
 }
