@@ -82,36 +82,52 @@ export interface PrunedProgram extends Program {
 export function prune({ registers, body }: Program): PrunedProgram {
   const reads = new Uint32Array(registers.length);
   const writes = new Uint32Array(registers.length).fill(1, 0, 4);
-  const writers = registers.map((): Instruction[] => []);
+  const lastWriters: (Writer | undefined)[] = new Array(registers.length).fill(undefined);
   const needed: Instruction[] = [];
 
   const survey = (instruction: Instruction): void => {
+    const { kind } = instruction;
     const results = writtenBy(instruction);
-    for (const { id } of results) writes[id]!++;
-    if (!isPure(instruction, results)) needed.push(instruction);
-    else for (const { id } of results) writers[id]!.push(instruction);
-    if ("body" in instruction) instruction.body.forEach(survey);
-    if (instruction.kind === "if") instruction.otherwise.forEach(survey);
+    const isPure = results.length > 0 && kind !== "atomic" && kind !== "atomicLoad";
+    if (!isPure) needed.push(instruction);
+    for (const { id } of results) {
+      writes[id]!++;
+      if (isPure) lastWriters[id] = { instruction, earlier: lastWriters[id] };
+    }
+    if (kind === "while" || kind === "if") instruction.body.forEach(survey);
+    if (kind === "if") instruction.otherwise.forEach(survey);
   };
   body.forEach(survey);
 
   const countRead = ({ id }: Register): void => {
-    if (reads[id]!++ === 0) for (const writer of writers[id]!) needed.push(writer);
+    if (reads[id]!++ > 0) return;
+    for (let writer = lastWriters[id]; writer; writer = writer.earlier) needed.push(writer.instruction);
   };
   while (needed.length > 0) forEachRead(needed.pop()!, countRead);
 
-  const isNeeded = (instruction: Instruction): boolean => {
-    const results = writtenBy(instruction);
-    return results.some(({ id }) => reads[id]! > 0) || !isPure(instruction, results);
-  };
-  const sweep = (block: readonly Instruction[]): Instruction[] =>
-    block.filter(isNeeded).map((instruction) => {
-      if (instruction.kind === "while") return { ...instruction, body: sweep(instruction.body) };
-      if (instruction.kind !== "if") return instruction;
-      return { ...instruction, body: sweep(instruction.body), otherwise: sweep(instruction.otherwise) };
-    });
-  return { registers, body: sweep(body), reads, writes };
+  const isUnread = ({ id }: Register): boolean => reads[id] === 0;
+  const dead = new Set<Instruction>();
+  for (const register of registers) {
+    for (let writer = isUnread(register) ? lastWriters[register.id] : undefined; writer; writer = writer.earlier) {
+      if (writtenBy(writer.instruction).every(isUnread)) dead.add(writer.instruction);
+    }
+  }
+  return { registers, body: dead.size === 0 ? body : without(dead, body), reads, writes };
 }
 
-const isPure = ({ kind }: Instruction, results: readonly Register[]): boolean =>
-  results.length > 0 && kind !== "atomic" && kind !== "atomicLoad";
+/** An instruction without effects that writes some register, in a chain of all those. */
+interface Writer {
+  readonly instruction: Instruction;
+  readonly earlier: Writer | undefined;
+}
+
+function without(dead: ReadonlySet<Instruction>, block: readonly Instruction[]): Instruction[] {
+  return block
+    .filter((instruction) => !dead.has(instruction))
+    .map((instruction) => {
+      if (instruction.kind !== "while" && instruction.kind !== "if") return instruction;
+      const body = without(dead, instruction.body);
+      if (instruction.kind === "while") return { ...instruction, body };
+      return { ...instruction, body, otherwise: without(dead, instruction.otherwise) };
+    });
+}

@@ -329,10 +329,12 @@ export class Allocator {
 
   /** Ranks values by when they are next needed, on the guess that every loop goes round again. */
   private distance(value: Virtual): number {
-    const { accesses } = value;
-    while (value.passed < accesses.length && accesses[value.passed]! <= this.position) value.passed++;
-    const next = value.passed < accesses.length ? accesses[value.passed]! : LOOP_EXIT_DISTANCE - 1;
-    const previous = value.passed > 0 ? accesses[value.passed - 1]! : 0;
+    while (value.nextAccess && value.nextAccess.step.position <= this.position) {
+      value.previousPosition = value.nextAccess.step.position;
+      value.nextAccess = value.nextAccess.next;
+    }
+    const next = value.nextAccess?.step.position ?? LOOP_EXIT_DISTANCE - 1;
+    const previous = value.previousPosition;
     let exits = 0;
     for (let depth = this.loops.length - 1; depth >= 0; depth--, exits++) {
       const { position: start, end } = this.loops[depth]!;

@@ -1,4 +1,5 @@
 import {
+  type Access,
   type Loop,
   type MachineFunction,
   Memory,
@@ -22,22 +23,22 @@ export function analyseLiveness({ parameters, body }: MachineFunction): void {
   let position = 0;
 
   function access(value: Virtual, step: Step, block: readonly Step[], weight: number): void {
-    value.accesses.push(step.position);
-    value.lastBlock = block;
-    // The next turn of a loop needs an outer value again, so it lasts until the outermost such loop is over.
-    value.lastStep = loops[value.depth] ?? step;
-    if (value.depth < loops.length) addWeight(loops.at(-1)!, value, weight);
+    const within = value.depth < loops.length ? loops[value.depth] : undefined;
+    const latest: Access = { step, block, within, next: undefined };
+    if (value.lastAccess) value.lastAccess.next = latest;
+    else value.nextAccess = latest;
+    value.lastAccess = latest;
+    if (within) addWeight(loops.at(-1)!, value, weight);
   }
 
   function write(value: Virtual, step: Step, block: readonly Step[], weight: number): void {
-    if (value.accesses.length === 0 && !parameters.includes(value)) {
+    if (!value.lastAccess && !parameters.includes(value)) {
       value.depth = loops.length;
       values.push(value);
-    } else {
-      // A variable is dead from its last access in this block until now, which lets its next value take its register.
-      if (value.lastBlock === block) stepAt[value.accesses.at(-1)!]!.dying.push(value);
-      for (let depth = value.depth; depth < loops.length; depth++) loops[depth]!.written.add(value);
     }
+    // A variable is dead from its last access in this block until now, which lets its next value take its register.
+    if (value.lastAccess?.block === block) diesAt(value.lastAccess.step, value);
+    for (let depth = value.depth; depth < loops.length; depth++) loops[depth]!.written.add(value);
     access(value, step, block, weight);
   }
 
@@ -54,11 +55,9 @@ export function analyseLiveness({ parameters, body }: MachineFunction): void {
     }
   }
 
-  const stepAt: Step[] = [];
   function visit(block: readonly Step[], weight: number): void {
     for (const step of block) {
       step.position = ++position;
-      stepAt[position] = step;
       if (step.kind === "loop") {
         visitLoop(step, weight);
       } else if (step.kind === "branch") {
@@ -81,12 +80,19 @@ export function analyseLiveness({ parameters, body }: MachineFunction): void {
 
   visit(body, 1);
   for (const value of values) {
-    const last = value.lastStep;
-    if (!last) continue;
-    last.dying.push(value);
-    value.end = last.kind === "loop" ? last.end : last.position;
+    if (!value.lastAccess) continue;
+    const { step, within } = value.lastAccess;
+    if (within) within.dying.push(value);
+    else diesAt(step, value);
+    value.end = within ? within.end : step.position;
   }
-  measurePressure(body, new Set(parameters), [0, 0], [0, 0]);
+  for (const parameter of parameters) parameter.counted = true;
+  measurePressure(body, [parameters.length, 0], [0, 0]);
+}
+
+/** An array that is pushed to reserves far more room than the few values that die at one instruction. */
+function diesAt(step: Step, value: Virtual): void {
+  step.dying = step.dying.length === 0 ? [value] : step.dying.concat(value);
 }
 
 function addWeight(loop: Loop, value: Virtual, weight: number): void {
@@ -96,32 +102,32 @@ function addWeight(loop: Loop, value: Virtual, weight: number): void {
 type ByBank = [number, number];
 
 /** Follows the number of live values through a block, and raises `peak` to the most registers that it needs. */
-function measurePressure(block: readonly Step[], live: Set<Virtual>, count: ByBank, peak: ByBank): void {
+function measurePressure(block: readonly Step[], count: ByBank, peak: ByBank): void {
   for (const step of block) {
     if (step.kind === "loop") {
       const entry: ByBank = [...count];
       const inner: ByBank = [...count];
-      measurePressure(step.body, live, count, inner);
+      measurePressure(step.body, count, inner);
       for (const bank of [0, 1] as const) {
         step.pressure[bank] = inner[bank] - entry[bank];
         peak[bank] = Math.max(peak[bank], inner[bank]);
       }
     } else if (step.kind === "branch") {
-      measurePressure(step.usual, live, count, peak);
+      measurePressure(step.usual, count, peak);
       // A rare arm makes room for itself when it runs.
-      measurePressure(step.rare, live, count, [0, 0]);
+      measurePressure(step.rare, count, [0, 0]);
     } else if (step.kind === "operation") {
       peak[VECTORS] = Math.max(peak[VECTORS], count[VECTORS] + temporaries(step));
     }
     const { result, dying } = step;
-    for (const value of dying) if (live.delete(value)) count[value.bank]--;
-    if (!result) continue;
-    if (!live.has(result)) {
-      peak[result.bank] = Math.max(peak[result.bank], count[result.bank] + 1);
-      if (dying.includes(result)) continue;
-      live.add(result);
-      count[result.bank]++;
+    for (const value of dying) {
+      if (value.counted) count[value.bank]--;
+      value.counted = false;
     }
+    if (!result || result.counted) continue;
+    peak[result.bank] = Math.max(peak[result.bank], count[result.bank] + 1);
+    result.counted = !dying.includes(result);
+    if (result.counted) count[result.bank]++;
   }
 }
 

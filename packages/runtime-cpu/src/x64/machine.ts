@@ -10,6 +10,15 @@ export const WORDS = 0;
 export const VECTORS = 1;
 export type Bank = typeof WORDS | typeof VECTORS;
 
+/** A read or a write, in the chain of all that one value has. */
+export interface Access {
+  readonly step: Step;
+  readonly block: readonly Step[];
+  /** The outermost loop around it that the value is older than. The next turn of that loop needs the value again. */
+  readonly within: Loop | undefined;
+  next: Access | undefined;
+}
+
 /** A value that lives in a register, in a spill slot, or in both. */
 export class Virtual {
   readonly bank: Bank;
@@ -17,23 +26,22 @@ export class Virtual {
   destination: Virtual | undefined = undefined;
 
   // Set by the liveness pass.
-  /** The positions of the steps that read or write it, in order. */
-  readonly accesses: number[] = [];
+  lastAccess: Access | undefined = undefined;
   /** The position after which no path needs it. */
   end = 0;
   /** How many loops surround its first write. */
   depth = 0;
-  /** The step after which it dies unless it is read again: its latest access, or a loop around that. */
-  lastStep: Step | undefined = undefined;
-  lastBlock: readonly Step[] | undefined = undefined;
+  /** Whether it is among the live values, while pressure is measured. */
+  counted = false;
 
   // Set by the allocator.
   register: number = NONE;
   /** Its register at the head of the latest loop that kept it in one. */
   home: number = NONE;
   slot: Location | undefined = undefined;
-  /** How many of `accesses` are known to be past. */
-  passed = 0;
+  /** The first access that is not known to be past, and the position of the one before it. */
+  nextAccess: Access | undefined = undefined;
+  previousPosition = 0;
 
   constructor(bank: Bank) {
     this.bank = bank;
@@ -69,52 +77,48 @@ export const ZERO = new Memory(undefined, 0);
 /** Memory in a place where the opcode takes only a register stands for a whole vector, which the allocator loads. */
 export type Operand = Virtual | Memory;
 
-abstract class StepBase {
+interface StepBase {
   readonly result: Virtual | undefined;
   readonly inputs: readonly Operand[];
-  position = 0;
+  position: number;
   /** The values whose present contents are not needed after this step. */
-  readonly dying: Virtual[] = [];
-
-  constructor(result: Virtual | undefined, inputs: readonly Operand[]) {
-    this.result = result;
-    this.inputs = inputs;
-  }
+  dying: readonly Virtual[];
 }
 
-export interface OperationOptions {
-  /** The vector length. */
-  readonly bytes?: number;
-  readonly immediate?: number;
-  readonly masking?: Masking;
-}
+const NOTHING: readonly never[] = [];
 
 /** One instruction. */
-export class Operation extends StepBase {
-  readonly kind = "operation";
+export interface Operation extends StepBase {
+  readonly kind: "operation";
   readonly opcode: Opcode;
+  /** The vector length. */
   readonly bytes: number;
   readonly immediate: number | undefined;
   readonly masking: Masking;
+}
 
-  constructor(
-    opcode: Opcode,
-    result: Virtual | undefined,
-    inputs: readonly Operand[],
-    vectorBytes: number,
-    options?: OperationOptions,
-  ) {
-    super(result, inputs);
-    this.opcode = opcode;
-    this.bytes = options?.bytes ?? vectorBytes;
-    this.immediate = options?.immediate;
-    this.masking = options?.masking ?? "none";
-  }
+export type OperationOptions = Partial<Pick<Operation, "bytes" | "immediate" | "masking">>;
+
+export function operation(
+  opcode: Opcode,
+  result: Virtual | undefined,
+  inputs: readonly Operand[],
+  vectorBytes: number,
+  options?: OperationOptions,
+): Operation {
+  const bytes = options?.bytes ?? vectorBytes;
+  const immediate = options?.immediate;
+  const masking = options?.masking ?? "none";
+  return { kind: "operation", result, inputs, position: 0, dying: NOTHING, opcode, bytes, immediate, masking };
 }
 
 /** Costs nothing when its one input is a register that dies here. */
-export class Copy extends StepBase {
-  readonly kind = "copy";
+export interface Copy extends StepBase {
+  readonly kind: "copy";
+}
+
+export function copy(result: Virtual, input: Operand): Copy {
+  return { kind: "copy", result, inputs: [input], position: 0, dying: NOTHING };
 }
 
 /** Bytes that expect their arguments in certain registers. */
@@ -122,65 +126,79 @@ export interface Routine {
   readonly code: readonly number[];
   readonly argumentRegisters: readonly number[];
   readonly resultRegister?: number;
-  /** The words that it overwrites, by bank and as bit masks. They include its arguments and its result. */
+  /** The registers that it overwrites, as a bit mask for each bank. They include its arguments and its result. */
   readonly clobbers: readonly [number, number];
 }
 
-export class Invocation extends StepBase {
-  readonly kind = "invocation";
+export interface Invocation extends StepBase {
+  readonly kind: "invocation";
   readonly routine: Routine;
   readonly args: readonly (Virtual | number)[];
+}
 
-  constructor(routine: Routine, result: Virtual | undefined, args: readonly (Virtual | number)[]) {
-    super(
-      result,
-      args.filter((arg) => typeof arg !== "number"),
-    );
-    this.routine = routine;
-    this.args = args;
-  }
+export function invocation(routine: Routine, result: Virtual | undefined, args: Invocation["args"]): Invocation {
+  const inputs = args.filter((arg) => typeof arg !== "number");
+  return { kind: "invocation", result, inputs, position: 0, dying: NOTHING, routine, args };
 }
 
 /** Runs its body while the flags pass the test. The step before it sets them, and so does the last of its body. */
-export class Loop extends StepBase {
-  readonly kind = "loop";
+export interface Loop extends StepBase {
+  readonly kind: "loop";
   readonly test: Test;
   readonly body: readonly Step[];
 
   // Set by the liveness pass.
-  end = 0;
-  innermost = true;
+  dying: Virtual[];
+  end: number;
+  innermost: boolean;
   /** The outer values that the loop uses, each with an estimate of its accesses in one turn. */
-  readonly weights = new Map<Virtual, number>();
+  readonly weights: Map<Virtual, number>;
   /** The outer variables that it writes. */
-  readonly written = new Set<Virtual>();
+  readonly written: Set<Virtual>;
   /** By bank, the most registers that its own values need at once, beyond those live on entry. */
-  readonly pressure: [number, number] = [0, 0];
-
-  constructor(test: Test, body: readonly Step[]) {
-    super(undefined, []);
-    this.test = test;
-    this.body = body;
-  }
+  readonly pressure: [number, number];
 }
 
+export const loop = (test: Test, body: readonly Step[]): Loop => ({
+  kind: "loop",
+  result: undefined,
+  inputs: NOTHING,
+  position: 0,
+  dying: [],
+  test,
+  body,
+  end: 0,
+  innermost: true,
+  weights: new Map(),
+  written: new Set(),
+  pressure: [0, 0],
+});
+
 /** Runs `rare` if the flags pass the test, and `usual` if not. Positions count through `usual` first. */
-export class Branch extends StepBase {
-  readonly kind = "branch";
+export interface Branch extends StepBase {
+  readonly kind: "branch";
   readonly test: Test;
   readonly usual: readonly Step[];
   readonly rare: readonly Step[];
 
   // Set by the liveness pass: the last positions of the two arms.
-  usualEnd = 0;
-  end = 0;
+  usualEnd: number;
+  end: number;
+}
 
-  constructor(test: Test, usual: readonly Step[], rare: readonly Step[]) {
-    super(undefined, []);
-    this.test = test;
-    this.usual = usual;
-    this.rare = rare;
-  }
+export function branch(test: Test, usual: readonly Step[], rare: readonly Step[]): Branch {
+  return {
+    kind: "branch",
+    result: undefined,
+    inputs: NOTHING,
+    position: 0,
+    dying: NOTHING,
+    test,
+    usual,
+    rare,
+    usualEnd: 0,
+    end: 0,
+  };
 }
 
 export type Step = Operation | Copy | Invocation | Loop | Branch;

@@ -272,6 +272,7 @@ export const VCVTPH2PS = vector(0x66, 2, 0x13, WIDEN);
 export const VCVTPD2PS = vector(0x66, 1, 0x5a, { ...UNARY, wide: "evex" });
 export const VCVTTPD2DQ = vector(0x66, 1, 0xe6, { ...UNARY, wide: "evex" });
 export const VCVTPS2PH = vector(0x66, 3, 0x1d, { ...EXTRACT, span: "half", immediate: 0 });
+export const VCVTPS2PH_STORE = storing(VCVTPS2PH);
 export const VPMOVQD = vector(0xf3, 2, 0x35, { ...EXTRACT, span: "half" });
 export const VPMOVDW = vector(0xf3, 2, 0x33, { ...EXTRACT, span: "half" });
 /** To i32 lanes, by the size of the element. */

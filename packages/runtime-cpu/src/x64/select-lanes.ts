@@ -128,9 +128,15 @@ function operate(s: Selector, instruction: Of<"vector">): Virtual {
   }
 }
 
-function comparison(
+type Comparison = keyof typeof x86.COMPARE_INTO_K1.float;
+
+export const isComparison = (operation: VectorOperation): operation is Comparison =>
+  operation in x86.COMPARE_INTO_K1.float;
+
+/** The opcode and the inputs that compare vectors of the type of `like`. */
+export function comparison(
   opcodes: typeof x86.COMPARE_INTO_K1,
-  test: "eq" | "ne" | "lt" | "le",
+  test: Comparison,
   like: Register,
   a: Operand,
   b: Operand,

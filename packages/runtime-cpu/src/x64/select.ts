@@ -1,8 +1,9 @@
 import { prune } from "../vector/dataflow.ts";
 import type { Instruction, Program } from "../vector/program.ts";
-import { Branch, Loop, type MachineFunction } from "./machine.ts";
+import { branch, loop, type MachineFunction } from "./machine.ts";
 import { selectLanes } from "./select-lanes.ts";
 import { selectMemory } from "./select-memory.ts";
+import { selectPair } from "./select-pairs.ts";
 import { selectCondition, selectThread, selectWord } from "./select-words.ts";
 import { Selector } from "./selector.ts";
 
@@ -15,7 +16,10 @@ export function selectInstructions(program: Program, vectorBytes: number): Machi
 }
 
 function selectBlock(s: Selector, block: readonly Instruction[]): void {
-  for (let i = 0; i < block.length; i++) select(s, block[i]!, block[i + 1]);
+  for (let i = 0; i < block.length; i++) {
+    if (selectPair(s, block[i]!, block[i + 1])) i++;
+    else select(s, block[i]!, block[i + 1]);
+  }
 }
 
 function select(s: Selector, instruction: Instruction, next: Instruction | undefined): void {
@@ -57,7 +61,7 @@ function select(s: Selector, instruction: Instruction, next: Instruction | undef
       const test = selectCondition(s, instruction.condition);
       const usual = s.block(() => selectBlock(s, instruction.otherwise));
       const rare = s.block(() => selectBlock(s, instruction.body));
-      s.append(new Branch(test, usual, rare));
+      s.append(branch(test, usual, rare));
       break;
     }
     default:
@@ -89,5 +93,5 @@ function selectLoop(s: Selector, { condition, body }: Extract<Instruction, { kin
       condition.right === 0;
     if (!hasFlags) selectCondition(s, condition);
   });
-  s.append(new Loop(test, steps));
+  s.append(loop(test, steps));
 }

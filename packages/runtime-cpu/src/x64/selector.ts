@@ -3,12 +3,12 @@ import type { Address, Register, Word } from "../vector/program.ts";
 import { ConstantPool } from "./constant-pool.ts";
 import {
   type Bank,
-  Copy,
-  Invocation,
+  copy,
+  invocation,
   Memory,
   type Operand,
-  Operation,
   type OperationOptions,
+  operation,
   type Routine,
   type Step,
   VECTORS,
@@ -71,26 +71,26 @@ export class Selector {
   /** Appends an instruction that gives a vector. */
   vector(opcode: Opcode, inputs: readonly Operand[], options?: OperationOptions): Virtual {
     const result = new Virtual(VECTORS);
-    this.append(new Operation(opcode, result, inputs, this.vectorBytes, options));
+    this.append(operation(opcode, result, inputs, this.vectorBytes, options));
     return result;
   }
 
   /** Appends an instruction that gives a word. */
   scalar(opcode: Opcode, inputs: readonly Operand[], options?: OperationOptions): Virtual {
     const result = new Virtual(WORDS);
-    this.append(new Operation(opcode, result, inputs, this.vectorBytes, options));
+    this.append(operation(opcode, result, inputs, this.vectorBytes, options));
     return result;
   }
 
   /** Appends an instruction that only writes memory, the flags or k1. */
   effect(opcode: Opcode, inputs: readonly Operand[], options?: OperationOptions): void {
-    this.append(new Operation(opcode, undefined, inputs, this.vectorBytes, options));
+    this.append(operation(opcode, undefined, inputs, this.vectorBytes, options));
   }
 
   /** Appends a routine, and gives its result if it has one. */
   invoke(routine: Routine, args: readonly WordValue[]): Virtual {
     const result = new Virtual(WORDS);
-    this.append(new Invocation(routine, routine.resultRegister === undefined ? undefined : result, args));
+    this.append(invocation(routine, routine.resultRegister === undefined ? undefined : result, args));
     return result;
   }
 
@@ -193,17 +193,17 @@ export class Selector {
     const variable = (this.values[register.id] as Virtual | undefined) ?? new Virtual(bankOf(register));
     if (variable.bank === WORDS) this.settle();
     if (typeof value === "number") {
-      this.append(new Operation(MOV_IMMEDIATE, variable, [], 0, { immediate: value }));
+      this.append(operation(MOV_IMMEDIATE, variable, [], 0, { immediate: value }));
     } else if (value !== variable) {
       if (value instanceof Virtual) value.destination = variable;
-      this.append(new Copy(variable, [value]));
+      this.append(copy(variable, value));
     }
     return variable;
   }
 
   private copied(bank: Bank, operand: Operand): Virtual {
     const result = new Virtual(bank);
-    this.append(new Copy(result, [operand]));
+    this.append(copy(result, operand));
     return result;
   }
 }
