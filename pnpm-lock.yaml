@@ -32,6 +32,9 @@ importers:
 
   bench:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@jax-js/jax':
         specifier: ^0.1.25
         version: 0.1.25
@@ -56,12 +59,19 @@ importers:
       '@tensorflow/tfjs-core':
         specifier: ^4.22.0
         version: 4.22.0
+      onnx-buf:
+        specifier: 1.20.0-1
+        version: 1.20.0-1
       onnxruntime-node:
         specifier: ^1.31.1
         version: 1.31.1
       onnxruntime-web:
         specifier: ^1.31.1
         version: 1.31.1
+    optionalDependencies:
+      koffi:
+        specifier: ^3.5.0
+        version: 3.5.0
 
   examples:
     dependencies:
@@ -80,6 +90,9 @@ importers:
       '@rlx/tensor':
         specifier: workspace:^
         version: link:../packages/tensor
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
 
   packages/io:
     dependencies:
@@ -89,6 +102,10 @@ importers:
       '@rlx/tensor':
         specifier: workspace:^
         version: link:../tensor
+    devDependencies:
+      '@rlx/runtime':
+        specifier: workspace:^
+        version: link:../runtime
 
   packages/ir: {}
 
@@ -109,6 +126,16 @@ importers:
       '@tensorflow/tfjs-core':
         specifier: ^4.22.0
         version: 4.22.0
+    devDependencies:
+      '@rlx/runtime-cpu':
+        specifier: workspace:^
+        version: link:../runtime-cpu
+      koffi:
+        specifier: ^3.5.0
+        version: 3.5.0
+      vitest:
+        specifier: 4.1.12
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2))
 
   packages/runtime:
     dependencies:
@@ -219,6 +246,9 @@ packages:
     engines: {node: '>=14.21.3'}
     cpu: [x64]
     os: [win32]
+
+  '@bufbuild/protobuf@2.17.0':
+    resolution: {integrity: sha512-hcPkSz6D7MiTU/5VBBhK+kxaYDoOdQ6yJRFJ3kS8Nydp+VZXfg1vrpABKPNod8bXMufsVCmiUJVIKFzCzta4uw==}
 
   '@changesets/apply-release-plan@7.1.1':
     resolution: {integrity: sha512-9qPCm/rLx/xoOFXIHGB229+4GOL76S4MC+7tyOuTsR6+1jYlfFDQORdvwR5hDA6y4FL2BPt3qpbcQIS+dW85LA==}
@@ -1294,6 +1324,10 @@ packages:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
 
+  onnx-buf@1.20.0-1:
+    resolution: {integrity: sha512-NzsKNR3AFo1aYQJ6PXZ5V0adMbwovcO8ZoPC+mOpcOt1DYjzp30tUi22Mc4gJilzwSn/kle6Kz1yZuQexWflNg==}
+    engines: {pnpm: '>=10.0.0'}
+
   onnxruntime-common@1.31.1:
     resolution: {integrity: sha512-F+nnYNiQtmNJ95V6R/isBJqiVpdANCrsMEg1OaF+Bkbl3GAtzWLR7Ng17Ld0QtYtYJyotOHPJzOQn1Y6PLZjpg==}
 
@@ -1652,6 +1686,8 @@ snapshots:
 
   '@biomejs/cli-win32-x64@2.6.12':
     optional: true
+
+  '@bufbuild/protobuf@2.17.0': {}
 
   '@changesets/apply-release-plan@7.1.1':
     dependencies:
@@ -2466,7 +2502,6 @@ snapshots:
       '@koromix/koffi-win32-arm64': 3.5.0
       '@koromix/koffi-win32-ia32': 3.5.0
       '@koromix/koffi-win32-x64': 3.5.0
-    optional: true
 
   lightningcss-android-arm64@1.33.0:
     optional: true
@@ -2556,6 +2591,10 @@ snapshots:
   object-keys@1.1.1: {}
 
   obug@2.2.1: {}
+
+  onnx-buf@1.20.0-1:
+    dependencies:
+      '@bufbuild/protobuf': 2.17.0
 
   onnxruntime-common@1.31.1: {}
 

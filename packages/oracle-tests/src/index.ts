@@ -1,0 +1,3 @@
+export { checkRandomGraph, type Disagreement } from "./graphs/check.ts";
+export { randomTrial } from "./graphs/generate.ts";
+export type { Run, Trial } from "./graphs/trial.ts";
