@@ -1,0 +1,75 @@
+import { DeviceError, type StoredTensor } from "@rlx/ir";
+import type { Device, DeviceTensor, Ownership } from "@rlx/runtime";
+
+/** A tensor's elements, wherever they are: on the host, on the device that made them, and on those that used them. */
+export class Contents {
+  private host: StoredTensor | undefined;
+  private device: Device | undefined;
+  private resident: DeviceTensor | undefined;
+  private copies: WeakMap<Device, DeviceTensor> | undefined;
+
+  private constructor(host: StoredTensor | undefined, device: Device | undefined, resident: DeviceTensor | undefined) {
+    this.host = host;
+    this.device = device;
+    this.resident = resident;
+  }
+
+  /** Nobody may change the array afterwards. */
+  static fromHost(tensor: StoredTensor): Contents {
+    return new Contents(tensor, undefined, undefined);
+  }
+
+  static fromDevice(device: Device, tensor: DeviceTensor): Contents {
+    return new Contents(undefined, device, tensor);
+  }
+
+  get isOnHost(): boolean {
+    return this.host !== undefined;
+  }
+
+  /** The elements on `device`, if they are there already. */
+  find(device: Device): DeviceTensor | undefined {
+    return device === this.device ? this.resident : this.copies?.get(device);
+  }
+
+  /** The elements on `device`. They are uploaded once. */
+  on(device: Device): DeviceTensor {
+    return this.find(device) ?? this.upload(device, this.readSync("shared"));
+  }
+
+  async onAsync(device: Device): Promise<DeviceTensor> {
+    return this.find(device) ?? this.upload(device, await this.read("shared"));
+  }
+
+  readSync(ownership: Ownership): StoredTensor {
+    const { host, device, resident } = this;
+    if (host) return ownership === "shared" ? host : { ...host, storage: host.storage.slice() };
+    if (!device!.readSync) {
+      throw new DeviceError(
+        `the ${device!.info.name} device cannot be read without waiting; use await data(), view(), toArrayAsync() or itemAsync()`,
+      );
+    }
+    return { dtype: resident!.dtype, shape: resident!.shape, storage: device!.readSync(resident!, ownership) };
+  }
+
+  async read(ownership: Ownership): Promise<StoredTensor> {
+    if (this.host) return this.readSync(ownership);
+    const { dtype, shape } = this.resident!;
+    const stored = { dtype, shape, storage: await this.device!.read(this.resident!, ownership) };
+    // Such a read is slow, and with its result kept the tensor can be printed, or become a graph's constant.
+    if (ownership === "shared" && !this.device!.readSync) this.host = stored;
+    return stored;
+  }
+
+  private upload(device: Device, stored: StoredTensor): DeviceTensor {
+    const tensor = device.upload(stored, "shared");
+    if (this.device) {
+      this.copies ??= new WeakMap();
+      this.copies.set(device, tensor);
+    } else {
+      this.device = device;
+      this.resident = tensor;
+    }
+    return tensor;
+  }
+}

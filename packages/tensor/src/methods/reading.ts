@@ -1,0 +1,129 @@
+import {
+  DataError,
+  formatShape,
+  isHalf,
+  RlxError,
+  ShapeError,
+  type StoredTensor,
+  type TypedArray,
+  toHost,
+} from "@rlx/ir";
+import type { Ownership, Plan } from "@rlx/runtime";
+import { contentsOf, contentsOfAsync, planOf } from "../lazy/evaluate.ts";
+import { printTensor } from "../print.ts";
+import { TensorBase } from "./base.ts";
+
+/** A typed array without the means to change it. */
+export type ReadonlyTypedArray = ReadonlyOf<TypedArray>;
+
+type ReadonlyOf<Each> = Each extends TypedArray
+  ? Omit<Each, number | "copyWithin" | "fill" | "reverse" | "set" | "sort"> & { readonly [index: number]: Each[number] }
+  : never;
+
+/** Elements nested by axis. A rank-0 tensor is a bare element. */
+export type Nested<Element> = Element | Nested<Element>[];
+
+/** The ways to get a tensor's elements. Each computes the tensor first, if that has not happened yet. */
+export abstract class Reading extends TensorBase {
+  /** The elements in a flat array of the caller's own: `Uint8Array` for bool, and `Float32Array` for f16 and bf16. */
+  async data(): Promise<TypedArray> {
+    return toHost(await this.read(this.copyOwnership())).data;
+  }
+
+  /** `data()` without waiting, on a device that can do that. */
+  dataSync(): TypedArray {
+    return toHost(this.readSync(this.copyOwnership())).data;
+  }
+
+  /** `data()` without the copy. The array must not be changed. */
+  async view(): Promise<ReadonlyTypedArray> {
+    return toHost(await this.read("shared")).data;
+  }
+
+  /** Nested arrays of numbers, or of booleans for bool. An integer beyond 2^53 is an error. */
+  toArray(): Nested<number | boolean> {
+    return nest("toArray", this.readSync("shared"));
+  }
+
+  /** `toArray()` for any device. */
+  async toArrayAsync(): Promise<Nested<number | boolean>> {
+    return nest("toArray", await this.read("shared"));
+  }
+
+  /** The only element. It is a boolean for bool, which `item<boolean>()` tells the type checker. */
+  item<Element extends number | boolean = number>(): NoInfer<Element> {
+    this.requireOneElement();
+    return nest("item", { ...this.readSync("shared"), shape: [] }) as Element;
+  }
+
+  /** `item()` for any device. */
+  async itemAsync<Element extends number | boolean = number>(): Promise<NoInfer<Element>> {
+    this.requireOneElement();
+    return nest("item", { ...(await this.read("shared")), shape: [] }) as Element;
+  }
+
+  /** The kernels that reading this tensor would run. */
+  plan(): Plan {
+    return planOf(this.node);
+  }
+
+  /** Prints like NumPy. Where the elements cannot be had, it says why instead of throwing. */
+  override toString(): string {
+    const type = formatShape(this.node.shape);
+    if (this.node.isTraced) return `Tensor(${type}, traced)`;
+    try {
+      return printTensor(this.readSync("shared"));
+    } catch (error) {
+      return `Tensor(${type}, ${error})`;
+    }
+  }
+
+  toJSON(): Nested<number | boolean> {
+    return this.toArray();
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint === "string") return this.toString();
+    throw new RlxError(
+      `a tensor (${formatShape(this.node.shape)}) cannot be used as a JavaScript number; ` +
+        "use methods such as add and lt in place of operators, or item() for its value",
+    );
+  }
+
+  private readSync(ownership: Ownership): StoredTensor {
+    return contentsOf(this.node).readSync(ownership);
+  }
+
+  private async read(ownership: Ownership): Promise<StoredTensor> {
+    return (await contentsOfAsync(this.node)).read(ownership);
+  }
+
+  /** Widening a half type makes a copy already. */
+  private copyOwnership(): Ownership {
+    return isHalf(this.dtype) ? "shared" : "caller";
+  }
+
+  private requireOneElement(): void {
+    const { shape } = this.node;
+    if ((shape.numElements ?? 1) !== 1)
+      throw new ShapeError(`item: needs exactly one element, got ${formatShape(shape)}`);
+  }
+}
+
+function nest(caller: string, stored: StoredTensor): Nested<number | boolean> {
+  const { dtype, shape, data } = toHost(stored);
+  let next = 0;
+  const take = (axis: number): Nested<number | boolean> => {
+    if (axis < shape.length) return Array.from({ length: shape[axis]! }, () => take(axis + 1));
+    const element = data[next++]!;
+    if (typeof element === "bigint" && (element > 2 ** 53 || element < -(2 ** 53))) {
+      throw new DataError(`${caller}: ${element} is beyond 2^53, so a number cannot hold it; data() gives bigints`);
+    }
+    return dtype === "bool" ? element !== 0 : Number(element);
+  };
+  return take(0);
+}
