@@ -6,7 +6,7 @@ const packages = fileURLToPath(new URL("packages", import.meta.url));
 export default defineConfig({
   resolve: {
     alias: [
-      { find: "@rlx/runtime-cpu", replacement: `${packages}/runtime-cpu/src/node.ts` },
+      { find: /^@rlx\/(io|runtime-cpu)$/, replacement: `${packages}/$1/src/node.ts` },
       { find: /^@rlx\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],
   },

@@ -21,7 +21,9 @@ export function graphOf({ inputs, build, params = [] }) {
   const tensors = inputs.map((input, i) =>
     Array.isArray(input[0]) ? wholeNumbers(input[0], input[1], i + 1, input[2]) : wholeNumbers(input, "f32", i + 1),
   );
-  const values = tensors.map((tensor, i) => g[params.includes(i) ? "param" : "input"](`x${i}`, shape(tensor.shape, tensor.dtype)));
+  const values = tensors.map((tensor, i) =>
+    g[params.includes(i) ? "param" : "input"](`x${i}`, shape(tensor.shape, tensor.dtype)),
+  );
   g.setOutputs([build(g, ...values)].flat());
   return { graph: g, tensors, params };
 }

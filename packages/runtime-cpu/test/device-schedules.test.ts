@@ -6,7 +6,9 @@ import { CASES, graphOf } from "./device-cases.ts";
 function run({ graph, tensors, params }, device) {
   const model = compile(graph, device);
   for (const i of params) model.setParam(`x${i}`, tensors[i]);
-  return model.runSync(Object.fromEntries(tensors.flatMap((tensor, i) => (params.includes(i) ? [] : [[`x${i}`, tensor]]))));
+  return model.runSync(
+    Object.fromEntries(tensors.flatMap((tensor, i) => (params.includes(i) ? [] : [[`x${i}`, tensor]]))),
+  );
 }
 
 function firstDifference(got, want, tolerance) {

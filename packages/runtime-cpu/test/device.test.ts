@@ -28,7 +28,14 @@ describe("cpu()", () => {
     [{ "/sys/fs/cgroup/cpu.max": "max 100000\n" }, Infinity],
     [{ "/sys/fs/cgroup/cpu.max": "250000 100000\n" }, 2],
     [{ "/sys/fs/cgroup/cpu.max": "20000 100000\n" }, 1],
-    [{ "/proc/self/cgroup": "0::/a/b\n", "/sys/fs/cgroup/a/cpu.max": "300000 100000\n", "/sys/fs/cgroup/a/b/cpu.max": "max 100000\n" }, 3],
+    [
+      {
+        "/proc/self/cgroup": "0::/a/b\n",
+        "/sys/fs/cgroup/a/cpu.max": "300000 100000\n",
+        "/sys/fs/cgroup/a/b/cpu.max": "max 100000\n",
+      },
+      3,
+    ],
     [{ "/sys/fs/cgroup/cpu/cpu.cfs_quota_us": "400000\n", "/sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n" }, 4],
     [{ "/sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n", "/sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n" }, Infinity],
   ])("respects a container's quota: %j", (files, cores) => {
@@ -101,7 +108,9 @@ describe.each(targets)("%s", (target) => {
     const g = new Graph();
     g.setOutputs([g.expand(g.input("x", shape([])), [65536, 32768])]);
     const x = { dtype: "f32", shape: [], data: Float32Array.of(1) };
-    expect(() => compile(g, device).runSync({ x })).toThrow(/f32\[65536, 32768\] has more than the 2147483647 elements/);
+    expect(() => compile(g, device).runSync({ x })).toThrow(
+      /f32\[65536, 32768\] has more than the 2147483647 elements/,
+    );
   });
 
   test("a script that has used threads ends by itself", () => {

@@ -16,6 +16,7 @@ export {
   type Lookup,
   type Store,
   type Term,
+  withBuffers,
 } from "./plan/kernel.ts";
 export { type Arena, alignBytes, bufferBytes, planArena } from "./plan/memory.ts";
 export { Plan, type PlanBuffer } from "./plan/plan.ts";

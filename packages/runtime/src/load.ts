@@ -1,23 +1,12 @@
-import {
-  bindOp,
-  bindSymbols,
-  DTypeError,
-  dims,
-  type Graph,
-  infer,
-  type Op,
-  type OpOfKind,
-  opName,
-  type Shape,
-  shape,
-} from "@rlx/ir";
+import { bindSymbols, DTypeError, type Graph, type OpOfKind, opName } from "@rlx/ir";
 import type { Device, DeviceTensor, Executable, RunOptions } from "./device.ts";
 import { fuse } from "./fuse/fuse.ts";
 import { LruCache } from "./lru-cache.ts";
 import { bindPlan } from "./plan/bind.ts";
 import type { Plan } from "./plan/plan.ts";
 import type { LoweredGraph } from "./simplify/lowered.ts";
-import { isDeclared, liveNodes, simplify } from "./simplify/simplify.ts";
+import { isDeclared, simplify } from "./simplify/simplify.ts";
+import { sizeChecker } from "./size-checks.ts";
 
 /** How many sets of sizes a dynamic graph stays prepared for. */
 const MOST_BINDINGS = 128;
@@ -30,7 +19,7 @@ export class LoadedGraph {
   /** The inputs and params, in the order in which a run takes them. */
   readonly declared: readonly Declared[];
   private readonly device: Device;
-  private readonly lowered: LoweredGraph;
+  private readonly checkSizes: ((sizes: ReadonlyMap<string, number>) => void) | undefined;
   private readonly constants: readonly DeviceTensor[];
   private readonly executables = new LruCache<string, Executable>(MOST_BINDINGS, (evicted) => evicted.close?.());
   /** Most runs have the shapes of the one before, and then need no binding. */
@@ -39,10 +28,12 @@ export class LoadedGraph {
   constructor(graph: Graph, device: Device) {
     const source = graph.clone();
     this.device = device;
-    this.lowered = simplify(source, device.capabilities);
-    checkDTypes(this.lowered, device);
-    this.plan = fuse(source, this.lowered);
+    const lowered = simplify(source, device.capabilities);
+    checkDTypes(lowered, device);
+    this.plan = fuse(source, lowered);
     this.declared = source.nodes.flatMap(({ op }) => (isDeclared(op) ? [op] : []));
+    const isDynamic = this.declared.some(({ shape }) => shape.numElements === undefined);
+    this.checkSizes = isDynamic ? sizeChecker(source, lowered) : undefined;
     this.constants = this.plan.buffers.flatMap((buffer) =>
       buffer.kind === "constant" ? [device.upload(buffer.tensor, "shared")] : [],
     );
@@ -74,34 +65,12 @@ export class LoadedGraph {
     if (this.latest && sameShapes(this.latest.shapes, args)) return this.latest.executable;
     const sizes = bindSymbols(this.declared, args);
     const executable = this.executables.obtain(String([...sizes.values()]), () => {
-      if (sizes.size > 0) this.checkSizes(sizes);
+      this.checkSizes?.(sizes);
       return this.device.prepare(bindPlan(this.plan, sizes, this.device.capabilities));
     });
     this.latest = { shapes: args.map(({ dtype, shape }) => ({ dtype, shape: [...shape] })), executable };
     return executable;
   }
-
-  /**
-   * Applies the shape rules that symbols put off. The user's ops give the clearer error, and the lowered ones are what
-   * keeps the kernels within their buffers.
-   */
-  private checkSizes(sizes: ReadonlyMap<string, number>): void {
-    const check = (op: Op, inputs: readonly { shape: Shape }[]) =>
-      infer(
-        bindOp(op, sizes),
-        inputs.map((input) => bindShape(input.shape, sizes)),
-      );
-    for (const { op, inputs } of liveNodes(this.plan.source)) check(op, inputs);
-    for (const { op, inputs } of this.lowered.values) check(op, inputs);
-  }
-}
-
-function bindShape(symbolic: Shape, sizes: ReadonlyMap<string, number>): Shape {
-  if (symbolic.numElements !== undefined) return symbolic;
-  return shape(
-    symbolic.dims.map((dim) => dims.evaluate(dim, sizes)),
-    symbolic.dtype,
-  );
 }
 
 function sameShapes(known: readonly Pick<DeviceTensor, "dtype" | "shape">[], args: readonly DeviceTensor[]): boolean {

@@ -100,6 +100,13 @@ test("a cache is written and read at offsets that change without a new trace", (
   expect(() => cache.updateSlice(cache, 0, 1)).toThrow(/^updateSlice: .*out of range/);
 });
 
+test("sizes and axes that come as separate arguments are refused", () => {
+  const x = counting(2, 2, 2);
+  for (const method of ["reshape", "transpose", "tile", "broadcastTo"] as const) {
+    expect(() => Reflect.apply(x[method], x, [0, 1])).toThrow(`${method}: expected one list`);
+  }
+});
+
 test("pad has modes", () => {
   const padded = (["reflect", "edge", "wrap"] as const).map((mode) => flat(counting(3).pad([[2, 1]], mode)));
   expect(padded).toEqual([

@@ -7,10 +7,11 @@ import { at, type Place } from "../vector/assembler.ts";
 import { laneBytes, type Variable, type Vector } from "../vector/builder.ts";
 import type { LaneType, Register, Word } from "../vector/program.ts";
 import type { Slot } from "./blueprint.ts";
+import type { Context } from "./context.ts";
 import { lanesOf } from "./costs.ts";
 import { Cursor } from "./cursor.ts";
 import type { KernelBuilder } from "./kernel-builder.ts";
-import { type Context, type Launch, schedule } from "./launch.ts";
+import { type Launch, schedule } from "./launch.ts";
 import { type Ending, endingFor } from "./loops.ts";
 import { heightsOf, largestTile, RegisterTile, widthsOf, withSize } from "./register-tile.ts";
 

@@ -1,5 +1,4 @@
-import type { DType } from "@rlx/ir";
-import type { Kernel, PlanBuffer } from "@rlx/runtime";
+import type { Kernel } from "@rlx/runtime";
 import { RESERVED_SCRATCH_BYTES } from "../vector/builder.ts";
 import type { Program } from "../vector/program.ts";
 import type { Target } from "../vector/target.ts";
@@ -18,26 +17,6 @@ export interface Launch {
   readonly cycles: number;
   /** For each thread. */
   readonly scratchBytes: number;
-}
-
-/** What a schedule may ask of the plan that it is part of. */
-export interface Context {
-  readonly target: Target;
-  /** It may shape tiles, but never the order of a sum. */
-  readonly threads: number;
-  readonly buffers: readonly PlanBuffer[];
-  addTemporary(dtype: DType, dims: readonly number[]): number;
-  /**
-   * A buffer that `fill` derives from a param or a constant. It is kept with that tensor under `layout`,
-   * so the launch runs only once.
-   */
-  addDerived(
-    source: number,
-    layout: string,
-    dtype: DType,
-    size: number,
-    fill: (from: number, to: number) => Launch,
-  ): number;
 }
 
 export interface LaunchSpec<Variant> extends Pick<Launch, "kernel" | "tiles" | "cycles"> {

@@ -2,8 +2,9 @@ import { elementCount } from "@rlx/ir";
 import { accessesOf, type Kernel, reductionDepths, splitRows, withAxes } from "@rlx/runtime";
 import type { Target } from "../vector/target.ts";
 import { movedLast, outerAndInner } from "./axes.ts";
+import type { Context } from "./context.ts";
 import { arithmeticCycles, cheapest, isHeavy, lanesOf, pointCycles } from "./costs.ts";
-import type { Context, Launch } from "./launch.ts";
+import type { Launch } from "./launch.ts";
 import { endingFor } from "./loops.ts";
 import { scheduleMap } from "./map.ts";
 import { BLOCK_STEPS, launchRow } from "./row-code.ts";
@@ -79,7 +80,7 @@ export function scheduleRow(source: Kernel, context: Context): Launch[] {
   const points = chunkPoints(kernel, along, unroll * lanes);
   if (points !== undefined) {
     const chunk = Math.max(1, Math.floor(points / elementCount(extents.slice(outerRank + 1))));
-    return splitRows(kernel, outerRank, chunk, context.addTemporary).flatMap((part) =>
+    return splitRows(kernel, outerRank, chunk, (dtype, dims) => context.addBuffer(dtype, dims)).flatMap((part) =>
       (part.family === "row" ? scheduleRow : scheduleMap)(part, context),
     );
   }

@@ -1,9 +1,11 @@
-import { type Family, type Kernel, Plan, type PlanBuffer } from "@rlx/runtime";
+import { elementCount } from "@rlx/ir";
+import { accessesOf, type Family, type Kernel, LruCache, Plan, type PlanBuffer, withBuffers } from "@rlx/runtime";
 import type { Target } from "../vector/target.ts";
 import { scheduleAttention } from "./attention.ts";
+import { Context, type Operand } from "./context.ts";
 import { scheduleContraction } from "./contraction/contraction.ts";
 import { scheduleCumulative } from "./cumulative.ts";
-import type { Context, Launch } from "./launch.ts";
+import type { Launch } from "./launch.ts";
 import { scheduleMap } from "./map.ts";
 import { scheduleRow } from "./row.ts";
 import { scheduleScatter } from "./scatter.ts";
@@ -34,29 +36,69 @@ export interface Derivation {
   schedule(): Schedule;
 }
 
-export function schedulePlan(source: Plan<number>, target: Target, threads: number): Schedule {
-  const buffers = [...source.buffers];
-  const args = [...source.arguments];
+/** A key for all that a schedule reads. JSON would lose a literal's NaN, sign of zero or 64 bits. */
+function keyOf({ family, extents, outerRank, terms, stores }: Kernel): string {
+  const exact = terms.map((term) =>
+    term.kind === "literal" ? [term.dtype, Object.is(term.value, -0) ? "-0" : String(term.value)] : term,
+  );
+  return JSON.stringify([family, extents, outerRank, exact, stores]);
+}
+
+/** The layers of a model differ only in their buffers, so a kernel is scheduled with those numbered from 0. */
+const scheduled = new LruCache<string, { context: Context; launches: Launch[] }>(256);
+
+function renumbered(launch: Launch, ids: readonly number[]): Launch {
+  const args = launch.args.map((arg) =>
+    typeof arg === "object" && arg.kind === "pointer" ? { ...arg, buffer: ids[arg.buffer]! } : arg,
+  );
+  return { ...launch, args, kernel: withBuffers(launch.kernel, (id) => ids[id]!) };
+}
+
+function scheduleOf(
+  like: Plan<number>,
+  parts: Pick<Plan<number>, "buffers" | "arguments" | "results">,
+  launches: Launch[],
+) {
+  return { plan: new Plan({ ...like, ...parts, kernels: launches.map(({ kernel }) => kernel) }), launches };
+}
+
+export function schedulePlan(plan: Plan<number>, target: Target, threads: number): Schedule {
+  const buffers: PlanBuffer[] = [...plan.buffers];
+  const args = [...plan.arguments];
   const derivations: Derivation[] = [];
-  const context: Context = {
-    target,
-    threads,
-    buffers,
-    addTemporary: (dtype, dims) => buffers.push({ kind: "temporary", dtype, dims }) - 1,
-    addDerived(from, layout, dtype, size, fill) {
-      const derived = buffers.push({ kind: "param", name: layout, dtype, dims: [size] }) - 1;
-      args.push(derived);
-      const schedule = (): Schedule => {
-        const launch = fill(0, 1);
-        const own: PlanBuffer[] = [buffers[from]!, { kind: "result", dtype, dims: [size] }];
-        const plan = new Plan({ ...source, buffers: own, arguments: [0], results: [1], kernels: [launch.kernel] });
-        return { plan, launches: [launch], derivations: [] };
-      };
-      derivations.push({ source: source.arguments.indexOf(from), layout, schedule });
-      return derived;
-    },
-  };
-  const launches = source.kernels.flatMap((kernel) => SCHEDULES[kernel.family](kernel, context));
-  const kernels = launches.map(({ kernel }) => kernel);
-  return { plan: new Plan({ ...source, buffers, arguments: args, kernels }), launches, derivations };
+
+  const launches = plan.kernels.flatMap((kernel) => {
+    const ids = [...new Set(accessesOf(kernel).map(({ buffer }) => buffer))];
+    const local = withBuffers(kernel, (id) => ids.indexOf(id));
+    const operands = ids.map((id): Operand => {
+      const { kind, dims } = buffers[id]!;
+      return { size: elementCount(dims), lasts: kind === "param" || kind === "constant" };
+    });
+    const key = `${target.name} ${threads} ${JSON.stringify(operands)} ${keyOf(local)}`;
+    const { context, launches } = scheduled.obtain(key, () => {
+      const context = new Context(target, threads, operands);
+      return { context, launches: SCHEDULES[kernel.family](local, context) };
+    });
+
+    for (const { dtype, size, derived } of context.added) {
+      ids.push(buffers.length);
+      buffers.push({
+        dtype,
+        dims: [size],
+        ...(derived ? { kind: "param", name: derived.layout } : { kind: "temporary" }),
+      });
+      if (!derived) continue;
+      const source = ids[derived.source]!;
+      const own: PlanBuffer[] = [buffers[source]!, { kind: "result", dtype, dims: [size] }];
+      const parts = { buffers: own, arguments: [0], results: [1] };
+      args.push(buffers.length - 1);
+      derivations.push({
+        source: plan.arguments.indexOf(source),
+        layout: derived.layout,
+        schedule: () => ({ ...scheduleOf(plan, parts, [derived.fill()]), derivations: [] }),
+      });
+    }
+    return launches.map((launch) => renumbered(launch, ids));
+  });
+  return { ...scheduleOf(plan, { buffers, arguments: args, results: plan.results }, launches), derivations };
 }

@@ -1,7 +1,8 @@
 import { elementCount } from "@rlx/ir";
 import type { Kernel, Term } from "@rlx/runtime";
 import type { Slot } from "./blueprint.ts";
-import { type Context, type Launch, schedule } from "./launch.ts";
+import type { Context } from "./context.ts";
+import { type Launch, schedule } from "./launch.ts";
 import { forEachPoint } from "./loops.ts";
 import { Point } from "./point.ts";
 import { sortRow, sortWorkspaceBytes } from "./sort-row.ts";

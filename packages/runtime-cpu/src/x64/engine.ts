@@ -96,7 +96,7 @@ function hostMemory(system: System): HostMemory {
       } catch (cause) {
         throw new OutOfMemoryError(`cpu: cannot allocate a buffer of ${bytes} bytes`, { cause });
       }
-      if (bytes >= HUGE_PAGE_BYTES) system.preferHugePages(addressOf(buffer), bytes);
+      system.preferHugePages(addressOf(buffer), bytes);
       return buffer;
     },
   };

@@ -67,11 +67,13 @@ export class System {
     return mapping;
   }
 
-  /** Asks for huge pages wherever whole ones fit in a range. It is only advice, so a refusal does not matter. */
+  /**
+   * Asks for huge pages, if a range is long enough to hold one. The advice covers its ragged ends too, which lets
+   * neighbours in the C heap share huge pages. It is only advice, so a refusal does not matter.
+   */
   preferHugePages(address: number, bytes: number): void {
-    const start = roundUp(address, HUGE_PAGE_BYTES);
-    const length = Math.floor((address + bytes - start) / HUGE_PAGE_BYTES) * HUGE_PAGE_BYTES;
-    if (length > 0) this.madvise(start, length, MADV_HUGEPAGE);
+    const lead = address % PAGE_BYTES;
+    if (bytes >= HUGE_PAGE_BYTES) this.madvise(address - lead, lead + bytes, MADV_HUGEPAGE);
   }
 
   view(address: number, bytes: number): ArrayBuffer {

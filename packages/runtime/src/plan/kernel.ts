@@ -102,6 +102,16 @@ export function affinesOf<Size extends Dim>(kernel: Kernel<Size>): Affine<Size>[
   return affines;
 }
 
+/** The same kernel on other buffers. */
+export function withBuffers(kernel: Kernel, renumber: (buffer: number) => number): Kernel {
+  const moved = <T extends { access: Access }>(user: T): T => ({
+    ...user,
+    access: { ...user.access, buffer: renumber(user.access.buffer) },
+  });
+  const terms = kernel.terms.map((term) => (term.kind === "load" ? moved(term) : term));
+  return { ...kernel, terms, stores: kernel.stores.map(moved) };
+}
+
 /** The same terms and stores over other axes. `size` converts the sizes that are not part of an affine. */
 export function reindex<From extends Dim, To extends Dim>(
   kernel: Kernel<From>,

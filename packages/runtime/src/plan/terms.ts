@@ -1,15 +1,17 @@
 import { type DType, isHalf } from "@rlx/ir";
 import type { Access, Kernel, Store, Term } from "./kernel.ts";
 
+/** Adds other terms in the place of an old one and returns the last, or leaves the term as it is. */
+type Replacement = (id: number, rewriter: TermRewriter) => number | undefined;
+
 /** Makes the terms of a new kernel out of an old one's, keeping only those that the new stores need. */
 export class TermRewriter {
   readonly terms: Term[] = [];
   private readonly source: Kernel;
-  private readonly replace: (id: number, rewriter: TermRewriter) => number | undefined;
+  private readonly replace: Replacement;
   private readonly copies = new Map<number, number>();
 
-  /** `replace` may add other terms in the place of an old one. */
-  constructor(source: Kernel, replace: TermRewriter["replace"] = () => undefined) {
+  constructor(source: Kernel, replace: Replacement = () => undefined) {
     this.source = source;
     this.replace = replace;
   }

@@ -1,4 +1,4 @@
-import { asOp, type Dim, type PadMode } from "@rlx/ir";
+import { asOp, type Dim, describe, type PadMode, ShapeError } from "@rlx/ir";
 import { lazy } from "../lazy/builder.ts";
 import { dimOrNode, promote, type TensorLike } from "../operands.ts";
 import { type SliceSpec, slice } from "../slices.ts";
@@ -9,11 +9,12 @@ import { type Axes, Reductions } from "./reductions.ts";
 export abstract class Layout extends Reductions {
   /** The same elements with other dims, one of which may be -1. */
   reshape(dims: readonly Dim[]): Tensor {
-    return this.derive(lazy.reshape(this.node, dims));
+    return this.derive(lazy.reshape(this.node, listOnly("reshape", dims)));
   }
 
   /** Axis `i` of the result is axis `permutation[i]`. Reverses the axes unless told. */
   transpose(permutation?: readonly number[]): Tensor {
+    if (permutation !== undefined) listOnly("transpose", permutation, "; swapAxes exchanges two axes");
     return this.derive(lazy.transpose(this.node, permutation));
   }
 
@@ -39,7 +40,7 @@ export abstract class Layout extends Reductions {
 
   /** Repeats axes of size 1, and adds leading axes, to reach these dims. */
   broadcastTo(dims: readonly Dim[]): Tensor {
-    return this.derive(lazy.broadcastTo(this.node, dims));
+    return this.derive(lazy.broadcastTo(this.node, listOnly("broadcastTo", dims)));
   }
 
   /** `length` elements of an axis. `start` may be a rank-0 integer tensor. */
@@ -72,7 +73,7 @@ export abstract class Layout extends Reductions {
 
   /** Repeats the tensor along each axis. The counts line up with the last axes. */
   tile(repeats: readonly Dim[]): Tensor {
-    return this.derive(lazy.tile(this.node, repeats));
+    return this.derive(lazy.tile(this.node, listOnly("tile", repeats)));
   }
 
   /** Reverses the order along axes: all of them unless told. */
@@ -103,4 +104,10 @@ export abstract class Layout extends Reductions {
   triu(k = 0): Tensor {
     return this.derive(lazy.triu(this.node, k));
   }
+}
+
+/** PyTorch's `x.reshape(-1, 4)` or `x.transpose(0, 1)` would otherwise lose an argument and mean something else. */
+function listOnly<Item>(op: string, list: readonly Item[], hint = ""): readonly Item[] {
+  if (Array.isArray(list)) return list;
+  throw new ShapeError(`${op}: expected one list, such as [1, 0], got ${describe(list)}${hint}`);
 }

@@ -3,9 +3,10 @@ import { type AxisChoice, contractionAsRow, type Kernel, mergeAxes, withAxes } f
 import { laneTypeOf } from "../../elements/memory.ts";
 import { laneBytes } from "../../vector/builder.ts";
 import { movedLast, outerAndInner } from "../axes.ts";
+import type { Context } from "../context.ts";
 import { cheapest, lanesOf, vectorCycles } from "../costs.ts";
 import { laneDType } from "../lane-dtype.ts";
-import type { Context, Launch } from "../launch.ts";
+import type { Launch } from "../launch.ts";
 import { largestTile } from "../register-tile.ts";
 import { rowCycles, scheduleRow } from "../row.ts";
 import { block, type Problem, tileCycles } from "./blocking.ts";
@@ -50,13 +51,12 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
 
   const type = laneTypeOf(packed.dtype);
   const shape = largestTile(target, type);
-  const source = context.buffers[packed.access.buffer]!;
-  const lasts = source.kind === "param" || source.kind === "constant";
+  const source = context.operands[packed.access.buffer]!;
   // Panels are whole lanes, so for a few rows they would cost more to read than a narrow operand does.
   const prepacks =
-    lasts &&
+    source.lasts &&
     (laneDType(packed.dtype) === packed.dtype || sizeOf(rows) > shape.rows) &&
-    sizeOf([column, ...depth]) <= elementCount(source.dims);
+    sizeOf([column, ...depth]) <= source.size;
   const transposes = byteSize(packed.dtype) === 4 && step(packed, last) === 1;
   const packCycles = step(packed, column) <= 1 ? PACK_DENSE : transposes ? PACK_TRANSPOSED : PACK_STRIDED;
   const isFar = inner.length === 1 && step(streamed, last) * byteSize(streamed.dtype) >= FAR_BYTES && last.extent >= 64;

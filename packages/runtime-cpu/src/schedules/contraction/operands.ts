@@ -13,9 +13,10 @@ import {
 } from "@rlx/runtime";
 import { laneTypeOf } from "../../elements/memory.ts";
 import type { Slot } from "../blueprint.ts";
+import type { Context } from "../context.ts";
 import { lanesOf } from "../costs.ts";
 import { laneDType } from "../lane-dtype.ts";
-import { type Context, type Launch, schedule } from "../launch.ts";
+import { type Launch, schedule } from "../launch.ts";
 import { forEachPoint } from "../loops.ts";
 import { scheduleMap } from "../map.ts";
 import { Point } from "../point.ts";
@@ -50,8 +51,8 @@ export function restage(kernel: Kernel, load: Load, context: Context): { load: L
   const dtype = laneDType(load.dtype);
   const moving = axesOf(kernel).filter(({ from }) => load.access.strides[from] !== 0);
   const size = elementCount(moving.map(({ extent }) => extent));
-  const sourceSize = elementCount(context.buffers[load.access.buffer]!.dims);
-  const buffer = context.addTemporary(dtype, [Math.min(size, sourceSize)]);
+  const sourceSize = context.operands[load.access.buffer]!.size;
+  const buffer = context.addBuffer(dtype, [Math.min(size, sourceSize)]);
   if (size > sourceSize) {
     // Windows overlap, so the tensor under them is the smaller thing to copy.
     const whole = { ...load, access: denseAccess(load.access.buffer, [sourceSize], [0]) };
@@ -109,9 +110,9 @@ export function prepack(kernel: Kernel, load: Load, context: Context): Load {
     order.map((axis) => [extents[axis], load.access.strides[axis]]),
   ]);
   const size = batches * roundUp(column.extent, width) * depth;
-  const buffer = context.addDerived(load.access.buffer, layout, dtype, size, (from, to) => {
-    const source = { ...load, access: { ...load.access, buffer: from } };
-    const copy = withAxes(copyKernel(kernel, extents, source, dtype, accessTo(to)), [...batch, column], inner);
+  const fill = (): Launch => {
+    const source = { ...load, access: { ...load.access, buffer: 0 } };
+    const copy = withAxes(copyKernel(kernel, extents, source, dtype, accessTo(1)), [...batch, column], inner);
     const tiling = Tiling.byWork(copy.extents.slice(0, copy.outerRank), depth, true);
     return launchPack(context.target, {
       kernel: copy,
@@ -120,6 +121,7 @@ export function prepack(kernel: Kernel, load: Load, context: Context): Load {
       cycles: size,
       variant: (args) => ({ tiles: tiling.slots(args), segments: args.add(depth / extents.at(-1)!) }),
     });
-  });
+  };
+  const buffer = context.addBuffer(dtype, [size], { source: load.access.buffer, layout, fill });
   return { ...load, dtype, access: accessTo(buffer) };
 }

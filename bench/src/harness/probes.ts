@@ -1,0 +1,48 @@
+import type { TargetName } from "@rlx/runtime-cpu";
+import { runNode, scriptPath } from "./scripts.ts";
+import { median } from "./statistics.ts";
+
+const START_UP_ROUNDS = 9;
+
+export interface Limits {
+  readonly flopsPerSecond: number;
+  /** Bytes read and written, in memory that no cache holds. */
+  readonly bytesPerSecond: number;
+}
+
+export interface StartUp {
+  readonly target: TargetName;
+  readonly milliseconds: number;
+  /** Those of an empty script. */
+  readonly emptyMilliseconds: number;
+}
+
+export interface PeakMemory {
+  readonly target: TargetName;
+  readonly bytes: number;
+}
+
+export function measureLimits(target: TargetName, threads: number): Limits {
+  return JSON.parse(runNode(scriptPath("probes/limits"), target, threads));
+}
+
+export function measureStartUp(target: TargetName, threads: number): StartUp {
+  const lifetime = (...args: (string | number)[]): number => {
+    const start = performance.now();
+    runNode(...args);
+    return performance.now() - start;
+  };
+  const rounds = Array.from({ length: START_UP_ROUNDS }, () => ({
+    empty: lifetime("--eval", ""),
+    script: lifetime(scriptPath("probes/first-result"), target, threads),
+  }));
+  return {
+    target,
+    milliseconds: median(rounds.map(({ script }) => script)),
+    emptyMilliseconds: median(rounds.map(({ empty }) => empty)),
+  };
+}
+
+export function measurePeakMemory(target: TargetName, threads: number): PeakMemory {
+  return { target, bytes: Number(runNode(scriptPath("probes/long-loop"), target, threads)) };
+}

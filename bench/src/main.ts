@@ -1,0 +1,84 @@
+import { availableTargets, cpu } from "@rlx/runtime-cpu";
+import { type Case, titleOf } from "./case.ts";
+import { isPeer } from "./engines/engine.ts";
+import { EngineProcess } from "./harness/engine-process.ts";
+import { measureLimits, measurePeakMemory, measureStartUp } from "./harness/probes.ts";
+import { race } from "./harness/race.ts";
+import { type Options, parseOptions, USAGE, UsageError } from "./options.ts";
+import { describeEnvironment } from "./report/environment.ts";
+import { memoryGoal, speedGoals, startUpGoal } from "./report/goals.ts";
+import { type CaseResult, Printer } from "./report/printer.ts";
+import { rowsOf } from "./report/rows.ts";
+import { casesOf } from "./suites/index.ts";
+
+/** The titles of the headline's measurements that take a whole process. */
+const PROBES = ["start-up", "memory"] as const;
+
+async function run(options: Options, cases: readonly Case[], probes: readonly (typeof PROBES)[number][]) {
+  const { suite, seed, threads, targets, peers, pace } = options;
+  const printer = new Printer(options, cases.map(titleOf), options.output === "json" ? () => {} : console.log);
+  const environment = describeEnvironment(peers);
+  printer.environment(environment);
+
+  const limited = options.limits && cases.length > 0 ? targets : [];
+  const limits = new Map(limited.map((target) => [target, measureLimits(target, threads)]));
+  printer.limits(limits);
+
+  const runners = [...peers, ...targets].map((engine) => new EngineProcess({ engine, threads, suite, seed }));
+  const results: CaseResult[] = [];
+  for (const benchmark of cases) {
+    const title = titleOf(benchmark);
+    const outcome = await race(title, runners, pace);
+    const rows = targets.flatMap((target) => rowsOf(benchmark, outcome, target, limits.get(target)));
+    results.push({ title, ...outcome, rows });
+    printer.result(results.at(-1)!);
+  }
+  await Promise.all(runners.map((runner) => runner.close()));
+
+  const startUps = probes.includes("start-up") ? targets.map((target) => measureStartUp(target, threads)) : [];
+  const peaks = probes.includes("memory") ? targets.map((target) => measurePeakMemory(target, threads)) : [];
+  const rows = suite === "headline" ? results.flatMap((result) => result.rows) : [];
+  const goals = [
+    ...targets.flatMap((target) => speedGoals(target, rows)),
+    ...startUps.map(startUpGoal),
+    ...peaks.map(memoryGoal),
+  ];
+  printer.conclusion(results, goals);
+  return {
+    environment,
+    suite,
+    seed,
+    threads,
+    pace,
+    limits: Object.fromEntries(limits),
+    results,
+    startUps,
+    peaks,
+    goals,
+  };
+}
+
+async function main(): Promise<void> {
+  const options = parseOptions(process.argv.slice(2), { targets: availableTargets(), threads: cpu().info.threads });
+  const { suite, seed, filter, output } = options;
+  if (output === "help") return console.log(USAGE);
+
+  const cases = casesOf(suite, seed).filter((benchmark) => filter.test(titleOf(benchmark)));
+  const probes = PROBES.filter((title) => suite === "headline" && filter.test(title));
+  const titles = [...cases.map(titleOf), ...probes];
+  if (titles.length === 0) throw new UsageError(`no case of the suite ${suite} matches ${filter}`);
+  if (output === "list") return console.log(titles.join("\n"));
+
+  const report = await run(options, cases, probes);
+  if (output === "json") console.log(JSON.stringify(report, undefined, 2));
+  // A slow row is a measurement, but a wrong one is a failure.
+  if (report.results.some(({ absences }) => absences.some(({ engine }) => !isPeer(engine)))) process.exitCode = 1;
+}
+
+try {
+  await main();
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  console.error(`${error.message}\n\n${USAGE}`);
+  process.exitCode = 2;
+}

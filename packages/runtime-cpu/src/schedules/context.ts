@@ -1,0 +1,39 @@
+import { type DType, elementCount } from "@rlx/ir";
+import type { Target } from "../vector/target.ts";
+import type { Launch } from "./launch.ts";
+
+/** What a schedule knows of a buffer that its kernel uses. */
+export interface Operand {
+  readonly size: number;
+  /** Whether it is a param or a constant, which outlives the run. */
+  readonly lasts: boolean;
+}
+
+/** A buffer that is made from a lasting one, once, and is then kept with that tensor under `layout`. */
+export interface Derived {
+  readonly source: number;
+  readonly layout: string;
+  /** The launch that reads buffer 0 and fills buffer 1. */
+  fill(): Launch;
+}
+
+/** All that the schedule of one kernel may depend on, and the buffers that it asks for. */
+export class Context {
+  readonly target: Target;
+  /** It may shape tiles, but never the order of a sum. */
+  readonly threads: number;
+  readonly operands: readonly Operand[];
+  /** They are numbered after the operands. */
+  readonly added: { dtype: DType; size: number; derived: Derived | undefined }[] = [];
+
+  constructor(target: Target, threads: number, operands: readonly Operand[]) {
+    this.target = target;
+    this.threads = threads;
+    this.operands = operands;
+  }
+
+  /** Adds a temporary, or a derived buffer. */
+  addBuffer(dtype: DType, dims: readonly number[], derived?: Derived): number {
+    return this.operands.length + this.added.push({ dtype, size: elementCount(dims), derived }) - 1;
+  }
+}
