@@ -58,14 +58,18 @@ async function flopsPerSecond(chains: number): Promise<number> {
     const [scale, shift] = [k.load("f32", vector(chains)), k.load("f32", vector(chains + 1))];
     const sums = Array.from({ length: chains }, (_, i) => k.variable(k.load("f32", vector(i))));
     k.repeat(steps, () => {
-      // Unfused, a product of two invariants would be hoisted out of the loop.
-      for (const sum of sums)
-        k.assign(sum, target.fma ? k.multiplyAdd(scale, shift, sum) : k.multiplyAdd(sum, scale, shift));
+      for (const [i, sum] of sums.entries()) {
+        // Unfused, a product of two invariants would be hoisted, and one that feeds a sum would make it wait.
+        if (target.fma) k.assign(sum, k.multiplyAdd(scale, shift, sum));
+        else k.assign(sum, i % 2 === 0 ? k.mul(sum, scale) : k.add(sum, shift));
+      }
     });
     for (const [i, sum] of sums.entries()) k.store(vector(i), sum);
   });
   const steps = Math.floor(MULTIPLY_ADDS / chains);
-  return (threads * steps * chains * (target.vectorBytes / 4) * 2) / (await bestSeconds(code, steps));
+  return (
+    (threads * steps * chains * (target.vectorBytes / 4) * (target.fma ? 2 : 1)) / (await bestSeconds(code, steps))
+  );
 }
 
 /** Walks the two halves of a thread's share together, and either sums both or copies one to the other. */
@@ -91,7 +95,7 @@ async function bytesPerSecond(traffic: "read" | "copy"): Promise<number> {
 }
 
 // Pages that were never written would all be one page of zeros, which stays in the cache.
-new Float32Array(memory.buffer(), memory.byteOffset, MEMORY_BYTES / 4).fill(0.5);
+new Float32Array(memory.buffer(), memory.byteOffset, MEMORY_BYTES / 4).fill(1);
 
 const limits: Limits = {
   flopsPerSecond: Math.max(await flopsPerSecond(10), await flopsPerSecond(12)),

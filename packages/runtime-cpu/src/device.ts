@@ -1,8 +1,7 @@
 import { DeviceError, DTYPES, type Storage, type StoredTensor } from "@rlx/ir";
 import type { Capabilities, Device, DeviceInfo, DeviceTensor, Executable, Ownership, Plan } from "@rlx/runtime";
-import type { Engine } from "./engine.ts";
 import { CpuExecutable } from "./execution/executable.ts";
-import { Machine } from "./execution/machine.ts";
+import type { Machine } from "./execution/machine.ts";
 import { CpuTensor } from "./execution/tensor.ts";
 import { schedulePlan } from "./schedules/schedule.ts";
 import type { TargetName } from "./vector/target.ts";
@@ -27,9 +26,9 @@ export class CpuDevice implements Device {
   readonly capabilities: Capabilities = CAPABILITIES;
   private readonly machine: Machine;
 
-  constructor(engine: Engine, threads: number, notes: readonly string[]) {
-    this.info = { name: "cpu", target: engine.target.name, threads, notes };
-    this.machine = Machine.of(engine);
+  constructor(machine: Machine, threads: number, notes: readonly string[]) {
+    this.info = { name: "cpu", target: machine.engine.target.name, threads, notes };
+    this.machine = machine;
   }
 
   /** How many kernels this process has generated for the target. Sizes are arguments, so new sizes add few. */
@@ -50,7 +49,7 @@ export class CpuDevice implements Device {
   readSync(tensor: DeviceTensor, ownership: Ownership): Storage {
     if (!(tensor instanceof CpuTensor)) throw new DeviceError("cpu: cannot read a tensor of another device");
     if (tensor.fault) throw tensor.fault;
-    return ownership === "caller" ? tensor.storage.slice() : tensor.storage;
+    return ownership === "caller" ? this.machine.arrays.copy(tensor.dtype, tensor.storage) : tensor.storage;
   }
 
   prepare(plan: Plan<number>): Executable {

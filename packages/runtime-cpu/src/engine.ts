@@ -30,17 +30,10 @@ export interface Engine {
   /** Throws an `OutOfMemoryError` when it cannot. */
   allocate(bytes: number): Region;
   call(code: Code, a: number, b: number, c: number, d: number): void;
-  /** Present where generated code can work on the host's own arrays. */
-  readonly hostMemory?: HostMemory;
+  /** Where generated code can work on the host's own arrays: an array's address, which holds while it is reachable. */
+  readonly addressOf?: (array: ArrayBufferView) => number;
   /** Missing where the host has no threads or no shared memory. */
   readonly threads?: Threads;
-}
-
-export interface HostMemory {
-  /** The address of the array's first element, which holds while the array is reachable. */
-  addressOf(array: ArrayBufferView): number;
-  /** An ordinary buffer of exactly this size that V8 frees by itself, left unfilled where that is faster. */
-  allocate(bytes: number): ArrayBuffer;
 }
 
 export interface Threads {

@@ -10,6 +10,7 @@ export type { CpuOptions, TargetName };
 const web: Host = {
   openNative: () => "native code needs Node",
   workers: webWorkers,
+  allocate: (bytes) => new ArrayBuffer(bytes),
   cores: () => globalThis.navigator?.hardwareConcurrency ?? 1,
 };
 

@@ -1,6 +1,7 @@
 // The entry point under Node. It has the names of index.ts, which also supplies its types.
 import { usableCores } from "./cores.ts";
 import type { CpuDevice } from "./device.ts";
+import { allocateArray } from "./node-arrays.ts";
 import { type CpuOptions, type Host, openCpu, targetsOn } from "./open.ts";
 import type { TargetName } from "./vector/target.ts";
 import { nodeWorkers } from "./wasm/node-workers.ts";
@@ -10,7 +11,7 @@ export { compile, runGraph } from "@rlx/runtime";
 export type { CpuDevice, CpuInfo } from "./device.ts";
 export type { CpuOptions, TargetName };
 
-const node: Host = { openNative: openNativeEngine, workers: nodeWorkers, cores: usableCores };
+const node: Host = { openNative: openNativeEngine, workers: nodeWorkers, allocate: allocateArray, cores: usableCores };
 
 export const cpu = (options: CpuOptions = {}): CpuDevice => openCpu(node, options);
 

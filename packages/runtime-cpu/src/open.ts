@@ -1,6 +1,8 @@
 import { DeviceError } from "@rlx/ir";
 import { CpuDevice } from "./device.ts";
 import type { Engine } from "./engine.ts";
+import type { Allocate } from "./execution/arrays.ts";
+import { Machine } from "./execution/machine.ts";
 import type { TargetName } from "./vector/target.ts";
 import { openWasmEngine } from "./wasm/engine.ts";
 import type { WorkerHost } from "./wasm/worker-host.ts";
@@ -17,6 +19,7 @@ export interface Host {
   /** The engine, or why there is none. */
   openNative(target: "avx512" | "avx2"): Engine | string;
   readonly workers: WorkerHost;
+  readonly allocate: Allocate;
   cores(): number;
 }
 
@@ -42,12 +45,12 @@ export function openCpu(host: Host, { target, threads = Math.min(host.cores(), M
       continue;
     }
     const engine = host.openNative(name);
-    if (typeof engine !== "string") return new CpuDevice(engine, threads, notes);
+    if (typeof engine !== "string") return new CpuDevice(Machine.of(engine, host.allocate), threads, notes);
     if (target === name) throw new DeviceError(`cpu: the target ${name} cannot run here: ${engine}`);
     notes.push(`${name} is off: ${engine}`);
   }
   const engine = openWasmEngine(host.workers);
   if (!engine.target.fma) notes.push("fused multiply-add is off: this engine has no relaxed SIMD that fuses it");
   if (!engine.threads) notes.push(`threads are off: ${engine.whyNoThreads}`);
-  return new CpuDevice(engine, engine.threads ? threads : 1, notes);
+  return new CpuDevice(Machine.of(engine, host.allocate), engine.threads ? threads : 1, notes);
 }

@@ -2,6 +2,7 @@ import { byteSize, storageClass, toStored } from "@rlx/ir";
 import { load } from "@rlx/runtime";
 import { describe, expect, test } from "vitest";
 import { CpuDevice } from "../src/device.ts";
+import { Machine } from "../src/execution/machine.ts";
 import { availableTargets } from "../src/node.ts";
 import { openNativeEngine } from "../src/x64/engine.ts";
 import { CASES, graphOf } from "./device-cases.ts";
@@ -16,7 +17,7 @@ describe.each(availableTargets().filter((target) => target !== "wasm"))("%s stay
     const results = ["before guard", "after guard"].map((side) => {
       const held = [];
       const allocate = (bytes) => held[held.push(guardedArray(bytes, side)) - 1].buffer;
-      const device = new CpuDevice({ ...engine, hostMemory: { ...engine.hostMemory, allocate } }, 1, []);
+      const device = new CpuDevice(Machine.of({ ...engine }, allocate), 1, []);
       const args = tensors.map((tensor) => {
         const { dtype, shape, storage } = toStored(tensor, "case");
         const guarded = new (storageClass(dtype))(allocate(storage.length * byteSize(dtype)));
@@ -24,7 +25,7 @@ describe.each(availableTargets().filter((target) => target !== "wasm"))("%s stay
         return device.upload({ dtype, shape, storage: guarded }, "shared");
       });
       const outputs = load(graph, device).runSync(args);
-      const bytes = outputs.map((output) => Buffer.from(device.readSync(output, "caller").buffer));
+      const bytes = outputs.map((output) => Buffer.from(device.readSync(output, "shared").slice().buffer));
       device.close();
       for (const array of held) array.release();
       return Buffer.concat(bytes);

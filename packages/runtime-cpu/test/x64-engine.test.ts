@@ -6,6 +6,8 @@ import { fileURLToPath } from "node:url";
 import { OutOfMemoryError } from "@rlx/ir";
 import { buildSync } from "esbuild";
 import { afterAll, describe, expect, test } from "vitest";
+import { Arrays } from "../src/execution/arrays.ts";
+import { allocateArray } from "../src/node-arrays.ts";
 import { openNativeEngine } from "../src/x64/engine.ts";
 import { describeTarget, type Processor } from "../src/x64/processor.ts";
 import { load } from "./vector/harness.ts";
@@ -42,8 +44,8 @@ for (const engine of engines) {
 
     test("large regions and host buffers ask for huge pages, where the kernel has them", () => {
       const region = engine.allocate(2 ** 21);
-      const array = new Uint8Array(engine.hostMemory!.allocate(2 ** 23));
-      const advised = [region.address, engine.hostMemory!.addressOf(array) + array.length / 2].map((address) =>
+      const array = new Uint8Array(allocateArray(2 ** 23));
+      const advised = [region.address, engine.addressOf(array) + array.length / 2].map((address) =>
         mappingAt(address)!.flags.includes("hg"),
       );
       const supported = existsSync("/sys/kernel/mm/transparent_hugepage");
@@ -53,7 +55,7 @@ for (const engine of engines) {
     });
 
     test("code reaches host arrays of any size and offset", () => {
-      const { addressOf, allocate } = engine.hostMemory!;
+      const [{ addressOf }, allocate] = [engine, allocateArray];
       const code = load(engine, (k) => k.storeWord(k.parameters[0], 77, 4));
       const buffers = [8, 1020, 5000].map((bytes) => allocate(bytes));
       expect(buffers.map(({ byteLength }) => byteLength)).toEqual([8, 1020, 5000]);
@@ -67,7 +69,7 @@ for (const engine of engines) {
     test("memory that cannot be had is an error, and none at all is fine", () => {
       for (const bytes of [2 ** 50, 2 ** 70]) {
         expect(() => engine.allocate(bytes)).toThrow(OutOfMemoryError);
-        expect(() => engine.hostMemory!.allocate(bytes)).toThrow(OutOfMemoryError);
+        expect(() => new Arrays(allocateArray).unfilled("u8", bytes)).toThrow(OutOfMemoryError);
       }
       const empty = engine.allocate(0);
       expect(empty.buffer().byteLength).toBe(0);

@@ -168,3 +168,38 @@ describe("faults", () => {
     }
   });
 });
+
+describe("a result that was given to the caller", () => {
+  const ramp = () => Tensor.from(Float32Array.from({ length: 5000 }, (_, i) => i));
+  const expected = Float32Array.from({ length: 5000 }, (_, i) => 2 * i + 1);
+
+  test.each(["dataSync", "data"])("by %s can be changed without changing the tensor", async (method) => {
+    for (let round = 0; round < 2; round++) {
+      const y = method === "data" ? ramp().mul(2).add(1) : ramp().add(0.5).mul(2);
+      const mine = await y[method]();
+      expect(mine).toEqual(expected);
+      mine.fill(-1);
+      expect(await y[method]()).toEqual(expected);
+      expect(y.neg().neg().dataSync()).toEqual(expected);
+    }
+  });
+
+  test("is not the array of an overlapping view", async () => {
+    const y = ramp().add(ramp()).add(1);
+    const [mine, view] = await Promise.all([y.data(), y.view()]);
+    mine.fill(-1);
+    expect(view).toEqual(expected);
+  });
+
+  test("raises its fault at every read", () => {
+    const y = ramp().gather(ramp().add(1).cast("i32"));
+    for (let round = 0; round < 2; round++) expect(() => y.dataSync()).toThrow(/5000/);
+  });
+
+  test("widens a half type as the host does", () => {
+    const halves = ramp().div(7).cast("f16");
+    expect(halves.dataSync()).toEqual(
+      Float32Array.from(Tensor.from(ramp().div(7).dataSync(), [5000], "f16").dataSync()),
+    );
+  });
+});

@@ -20,9 +20,6 @@ function releaseAll(codes: readonly SharedCode[]): void {
 
 const abandoned = new FinalizationRegistry<SharedCode[]>(releaseAll);
 
-const owned = (tensor: CpuTensor): CpuTensor =>
-  tensor.borrowed ? new CpuTensor(tensor.dtype, tensor.shape, tensor.storage.slice()) : tensor;
-
 export class CpuExecutable implements Executable {
   private readonly machine: Machine;
   private readonly threads: number;
@@ -32,14 +29,15 @@ export class CpuExecutable implements Executable {
   private readonly isLong: boolean;
   private codes: SharedCode[] | undefined;
 
-  constructor(machine: Machine, threads: number, { plan, launches, derivations }: Schedule) {
+  constructor(machine: Machine, threads: number, schedule: Schedule) {
+    const { launches, derivations } = schedule;
     this.machine = machine;
     this.threads = threads;
     this.derivations = derivations;
     this.codes = launches.map((launch) => machine.codes.acquire(launch));
     abandoned.register(this, this.codes, this);
     const handles = this.codes.map(({ handle }) => handle);
-    this.image = new Image(plan, launches, handles, threads);
+    this.image = new Image(schedule, handles, threads);
     this.crew = machine.crew(this.image.sharedCycles > 0 ? threads : 1);
     this.isLong = launches.reduce((sum, { cycles }) => sum + cycles, 0) / threads >= LEAST_BACKGROUND_CYCLES;
   }
@@ -57,7 +55,10 @@ export class CpuExecutable implements Executable {
 
   async run(args: readonly DeviceTensor[], { signal }: RunOptions): Promise<CpuTensor[]> {
     if (!this.isLong || !this.machine.engine.threads) return this.runSync(args);
-    const own = (args as readonly CpuTensor[]).map(owned);
+    const own = (args as readonly CpuTensor[]).map((tensor) => {
+      const { dtype, shape, storage, borrowed } = tensor;
+      return borrowed ? new CpuTensor(dtype, shape, this.machine.arrays.copy(dtype, storage)) : tensor;
+    });
     // The run holds the code as well, in case the executable is closed meanwhile.
     const codes = this.requireOpen().map((code) => code.retain());
     return this.machine.inTurn(() => this.runInBackground(own, signal)).finally(() => releaseAll(codes));

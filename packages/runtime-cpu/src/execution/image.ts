@@ -3,6 +3,7 @@ import { alignBytes, bufferBytes, type Plan, planArena } from "@rlx/runtime";
 import { type Argument, SLOT_BYTES } from "../schedules/blueprint.ts";
 import { FAULT_RECORD_BYTES } from "../schedules/fault-record.ts";
 import type { Launch } from "../schedules/launch.ts";
+import type { Schedule } from "../schedules/schedule.ts";
 import { COMMAND, HEADER } from "./dispatcher.ts";
 import { writeWord } from "./memory.ts";
 
@@ -39,6 +40,7 @@ interface FaultSite {
 /** The layout of a run's frame, and the bytes that its start is loaded with. All offsets count from that start. */
 export class Image {
   readonly plan: Plan<number>;
+  readonly isInternal: boolean;
   readonly frameBytes: number;
   readonly arguments: readonly Port[];
   readonly results: readonly Port[];
@@ -52,8 +54,9 @@ export class Image {
   /** The slots that point into each of the other buffers. */
   private readonly links = new Map<number, Patch[]>();
 
-  constructor(plan: Plan<number>, launches: readonly Launch[], handles: readonly number[], threads: number) {
+  constructor({ plan, launches, isInternal }: Schedule, handles: readonly number[], threads: number) {
     const { buffers } = plan;
+    this.isInternal = isInternal;
     this.plan = plan;
     let end = 0;
     const place = (bytes: number): number => {

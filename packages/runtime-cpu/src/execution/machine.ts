@@ -1,4 +1,5 @@
 import type { Engine } from "../engine.ts";
+import { type Allocate, Arrays } from "./arrays.ts";
 import { CodeCache } from "./code-cache.ts";
 import { FrameStore } from "./frame.ts";
 import { inPlace, type Placement } from "./placement.ts";
@@ -10,21 +11,23 @@ const machines = new WeakMap<Engine, Machine>();
 /** What all the devices of one target share. A device itself holds nothing, so dropping one leaks nothing. */
 export class Machine {
   readonly engine: Engine;
+  readonly arrays: Arrays;
   readonly codes: CodeCache;
   readonly frames: FrameStore;
   readonly placement: Placement;
   private readonly crews = new Map<number, Crew>();
   private lastBackgroundRun: Promise<unknown> = Promise.resolve();
 
-  private constructor(engine: Engine) {
+  private constructor(engine: Engine, allocate: Allocate) {
     this.engine = engine;
+    this.arrays = new Arrays(allocate);
     this.codes = new CodeCache(engine);
     this.frames = new FrameStore(engine);
-    this.placement = engine.hostMemory ? inPlace(engine.hostMemory) : new Residents(engine);
+    this.placement = engine.addressOf ? inPlace(this.arrays, engine.addressOf) : new Residents(engine, this.arrays);
   }
 
-  static of(engine: Engine): Machine {
-    if (!machines.has(engine)) machines.set(engine, new Machine(engine));
+  static of(engine: Engine, allocate: Allocate): Machine {
+    if (!machines.has(engine)) machines.set(engine, new Machine(engine, allocate));
     return machines.get(engine)!;
   }
 

@@ -1,5 +1,5 @@
-import { byteSize, type DType, type Storage, storageClass } from "@rlx/ir";
-import type { HostMemory } from "../engine.ts";
+import { byteSize, type DType, type Storage } from "@rlx/ir";
+import type { Arrays } from "./arrays.ts";
 import type { CpuTensor } from "./tensor.ts";
 
 /** Memory that kernels may address until it is released. */
@@ -16,20 +16,28 @@ export interface ResultLease extends Lease {
 /** How kernels reach the tensors that are too large to copy through a run's frame. */
 export interface Placement {
   lend(tensor: CpuTensor): Lease;
-  reserve(dtype: DType, count: number): ResultLease;
+  /** An `aligned` result starts on a cache line, so its array need not start its buffer. Users expect that it does. */
+  reserve(dtype: DType, count: number, aligned: boolean): ResultLease;
   /** Drops whatever is only kept for speed. */
   trim(): void;
 }
 
+const LINE_BYTES = 64;
+
 /** Native kernels work on the arrays themselves. */
-export function inPlace(host: HostMemory): Placement {
+export function inPlace(arrays: Arrays, addressOf: (array: ArrayBufferView) => number): Placement {
   const release = () => {};
+  const onLine = (dtype: DType, count: number): Storage => {
+    const roomy = arrays.unfilled(dtype, count + LINE_BYTES);
+    const start = (LINE_BYTES - (addressOf(roomy) % LINE_BYTES)) / byteSize(dtype);
+    return roomy.subarray(start, start + count);
+  };
   return {
     // The lease refers to the array, so that it outlives the run.
-    lend: ({ storage }) => ({ address: host.addressOf(storage), release, storage }),
-    reserve(dtype, count) {
-      const storage = new (storageClass(dtype))(host.allocate(count * byteSize(dtype)));
-      return { address: host.addressOf(storage), release, collect: () => storage };
+    lend: ({ storage }) => ({ address: addressOf(storage), release, storage }),
+    reserve(dtype, count, aligned) {
+      const storage = aligned ? onLine(dtype, count) : arrays.unfilled(dtype, count);
+      return { address: addressOf(storage), release, collect: () => storage };
     },
     trim() {},
   };

@@ -1,5 +1,6 @@
 import { byteSize, type DType, OutOfMemoryError } from "@rlx/ir";
 import type { Engine, Region } from "../engine.ts";
+import type { Arrays } from "./arrays.ts";
 import { copyInto, viewOf } from "./memory.ts";
 import type { Lease, Placement, ResultLease } from "./placement.ts";
 import type { CpuTensor } from "./tensor.ts";
@@ -22,6 +23,7 @@ interface Visitor {
  */
 export class Residents implements Placement {
   private readonly engine: Engine;
+  private readonly arrays: Arrays;
   private readonly visitors = new WeakMap<CpuTensor, Visitor>();
   /** Those that have a region, least recently used first. */
   private readonly present = new Set<Visitor>();
@@ -29,8 +31,9 @@ export class Residents implements Placement {
   private bytes = 0;
   private budget = FIRST_BUDGET;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, arrays: Arrays) {
     this.engine = engine;
+    this.arrays = arrays;
   }
 
   lend(tensor: CpuTensor): Lease {
@@ -50,7 +53,8 @@ export class Residents implements Placement {
 
   reserve(dtype: DType, count: number): ResultLease {
     const region = this.allocate(count * byteSize(dtype));
-    return { address: region.address, release: region.release, collect: () => viewOf(region, dtype, count).slice() };
+    const collect = () => this.arrays.copy(dtype, viewOf(region, dtype, count));
+    return { address: region.address, release: region.release, collect };
   }
 
   trim(): void {

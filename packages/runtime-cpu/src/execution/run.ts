@@ -38,7 +38,7 @@ export class Run {
     }
     for (let i = 0; i < image.results.length; i++) {
       const { buffer, dtype, count, staged } = image.results[i]!;
-      if (staged === undefined) this.link(args.length + i, buffer, placement.reserve(dtype, count));
+      if (staged === undefined) this.link(args.length + i, buffer, placement.reserve(dtype, count, image.isInternal));
     }
     return frame.region.address;
   }

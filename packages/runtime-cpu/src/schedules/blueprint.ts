@@ -69,10 +69,11 @@ export class Arguments {
   }
 
   /** Moves a kernel's numbers in here, and returns what is left. */
-  extract(kernel: Kernel): Blueprint {
+  extract(kernel: Kernel, vectorAxis: number): Blueprint {
     const sites: Site[] = [];
-    // These three decide how lanes are loaded and what can be hoisted.
-    const stride = (value: number): Size => (Math.abs(value) <= 1 ? value + 0 : this.add(value));
+    // These few decide how lanes are loaded and what can be hoisted.
+    const stride = (value: number, axis?: number): Size =>
+      Math.abs(value) <= 1 || (value === 2 && axis === vectorAxis) ? value + 0 : this.add(value);
     const coordinate = ({ offset, strides }: Affine): number =>
       sites.push({ start: this.add(offset), bytes: 1, strides: strides.map(stride), lookups: [] }) - 1;
     const access = ({ buffer, offset, strides, lookups }: Access, dtype: DType, indices: readonly number[]): number => {

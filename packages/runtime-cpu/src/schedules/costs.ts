@@ -1,5 +1,5 @@
 import { byteSize } from "@rlx/ir";
-import { accessesOf, type Kernel, type Term } from "@rlx/runtime";
+import type { Access, Kernel, Term } from "@rlx/runtime";
 import { isExpensive } from "../elements/operations.ts";
 import type { Target } from "../vector/target.ts";
 import type { Step } from "./blueprint.ts";
@@ -42,12 +42,16 @@ export function vectorCycles(kernel: Kernel, axis: number, target: Target): numb
   const laneByLane = lanesOf(target) * SINGLE_LANE;
   const varies = variesAlong(kernel, axis);
   let cycles = arithmeticCycles(kernel);
-  for (const { strides } of accessesOf(kernel)) {
+  const accessCycles = ({ strides }: Access): number => {
     const stride = Math.abs(strides[axis] ?? 0);
-    cycles += stride > 1 ? laneByLane : stride * DENSE_ACCESS;
-  }
+    return stride > 1 ? laneByLane : stride * DENSE_ACCESS;
+  };
+  for (const { access } of kernel.stores) cycles += accessCycles(access);
   for (const term of kernel.terms) {
-    if (term.kind === "load" && term.operands.some((index) => varies[index])) cycles += laneByLane;
+    if (term.kind !== "load") continue;
+    const skipsEveryOther = term.access.strides[axis] === 2 && byteSize(term.dtype) === 4;
+    cycles += skipsEveryOther ? 2 * DENSE_ACCESS : accessCycles(term.access);
+    if (term.operands.some((index) => varies[index])) cycles += laneByLane;
   }
   return cycles;
 }

@@ -53,6 +53,7 @@ export class Cursor {
 
   load(site: number, dtype: DType): Vector {
     const { k } = this;
+    if (this.skipsEveryOther(site)) return k.loadEven(dtype === "f32" ? "f32" : "i32", this.addresses[site]!);
     if (!this.isReversed(site)) return loadElements(k, dtype, this.addresses[site]!, this.layout(site));
     let vector = loadElements(k, dtype, at(this.addresses[site]!, (1 - k.lanes) * k.blueprint.sites[site]!.bytes));
     for (let distance = 1; distance < k.lanes; distance *= 2) vector = k.exchange(vector, distance);
@@ -61,6 +62,11 @@ export class Cursor {
 
   store(site: number, dtype: DType, vector: Vector): void {
     storeElements(this.k, dtype, this.addresses[site]!, vector, this.layout(site));
+  }
+
+  private skipsEveryOther(site: number): boolean {
+    const { strides, bytes } = this.k.blueprint.sites[site]!;
+    return strides[this.k.vectorAxis] === 2 && bytes === 4 && this.count === undefined;
   }
 
   private isReversed(site: number): boolean {

@@ -31,7 +31,7 @@ export function schedule<Variant>(name: string, emit: (k: KernelBuilder, variant
   return (target: Target, spec: LaunchSpec<Variant>): Launch => {
     const { kernel, vectorAxis, tiles, cycles, scratchBytes = 0 } = spec;
     const args = new Arguments();
-    const blueprint = args.extract(kernel);
+    const blueprint = args.extract(kernel, vectorAxis);
     const variant = spec.variant(args);
     return {
       kernel,

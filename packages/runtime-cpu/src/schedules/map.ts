@@ -70,7 +70,7 @@ export function scheduleMap(source: Kernel, { target }: Context): Launch[] {
   const axes = source.extents.length > 0 ? axesOf(source) : [UNIT_AXIS];
   const vector = cheapest(axes.toReversed(), ({ from }) => pointCycles(source, from, target))!;
   // Where an access jumps along the vectors, the axis that it is dense along goes next, to use up its cache lines.
-  const jumping = accessesOf(source).find(({ strides }) => Math.abs(strides[vector.from] ?? 0) > 1);
+  const jumping = accessesOf(source).find(({ strides }) => Math.abs(strides[vector.from] ?? 0) > 2);
   const partner = axes.find(({ from }) => Math.abs(jumping?.strides[from] ?? 0) === 1);
   const order = movedLast(movedLast(axes, partner), vector);
   const kernel = withAxes(source, order, []);

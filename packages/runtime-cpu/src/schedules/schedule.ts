@@ -27,6 +27,8 @@ export interface Schedule {
   readonly launches: readonly Launch[];
   /** How to make the last of the plan's arguments from earlier ones. */
   readonly derivations: readonly Derivation[];
+  /** Whether only kernels ever see its results. */
+  readonly isInternal: boolean;
 }
 
 export interface Derivation {
@@ -95,10 +97,14 @@ export function schedulePlan(plan: Plan<number>, target: Target, threads: number
       derivations.push({
         source: plan.arguments.indexOf(source),
         layout: derived.layout,
-        schedule: () => ({ ...scheduleOf(plan, parts, [derived.fill()]), derivations: [] }),
+        schedule: () => ({ ...scheduleOf(plan, parts, [derived.fill()]), derivations: [], isInternal: true }),
       });
     }
     return launches.map((launch) => renumbered(launch, ids));
   });
-  return { ...scheduleOf(plan, { buffers, arguments: args, results: plan.results }, launches), derivations };
+  return {
+    ...scheduleOf(plan, { buffers, arguments: args, results: plan.results }, launches),
+    derivations,
+    isInternal: false,
+  };
 }

@@ -230,6 +230,19 @@ export class Builder extends Assembler {
     return this.load(type, this.scratch, { element });
   }
 
+  /** Every other 32-bit element. The second half is read from one element earlier, so nothing past the last is. */
+  loadEven(type: "f32" | "i32", place: Place): Vector {
+    const half = (offset: number): Register => {
+      const result = this.register("i64");
+      this.emit({ kind: "load", result, address: at(place, offset), element: { bytes: 8, signed: false } });
+      return result;
+    };
+    const [low, high] = [half(0), this.register("i64")];
+    const operand = half(this.target.vectorBytes - 4);
+    this.emit({ kind: "shift", result: high, direction: "right", operand, bits: 32 });
+    return this.reinterpret(this.convert({ type: "i64", parts: [low, high] }, "i32"), type);
+  }
+
   /** Four f32 vectors: lane i of the j-th is element j of the row at `place + i * stride`. */
   loadColumns(place: Place, stride: Word): Vector[] {
     const results = [0, 1, 2, 3].map(() => this.register("f32"));

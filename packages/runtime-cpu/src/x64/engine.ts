@@ -1,10 +1,8 @@
-import { Buffer } from "node:buffer";
-import { OutOfMemoryError } from "@rlx/ir";
-import type { Code, Engine, HostMemory, Region, Threads } from "../engine.ts";
+import type { Code, Engine, Region, Threads } from "../engine.ts";
 import type { Target } from "../vector/target.ts";
 import { emit, PAGE_BYTES, THREAD_ENTRY_OFFSET } from "./emit.ts";
 import { describeTarget, type NativeTargetName, type Processor, thisProcessor } from "./processor.ts";
-import { HUGE_PAGE_BYTES, PROT_NONE, System } from "./system.ts";
+import { HUGE_PAGE_BYTES, openSystem, PROT_NONE, type System } from "./system.ts";
 
 /** `jmp r8`: one koffi function reaches every program, which is its fifth argument. */
 const CALL_CODE = [0x41, 0xff, 0xe0];
@@ -25,9 +23,6 @@ const IDENTITY_CODE = [0x48, 0x89, 0xf8, 0xc3];
 /** koffi gives an asynchronous call 128 KiB of stack, which the frame of a very large kernel could outgrow. */
 const STACK_BYTES = 2 ** 21;
 
-/** Below this size, filling a buffer costs less than Node's detour around it. */
-const UNFILLED_FROM_BYTES = 1024;
-
 const words = (count: number): string[] => new Array(count).fill("intptr_t");
 
 let host: { system: System; processor: Processor } | string | undefined;
@@ -47,13 +42,12 @@ export function openNativeEngine(name: NativeTargetName): Engine | string {
 function openHost(): NonNullable<typeof host> {
   const platform = `${process.platform}-${process.arch}`;
   if (platform !== "linux-x64") return `native code needs linux-x64, and this is ${platform}`;
-  let failure = "the optional dependency koffi did not load";
+  const system = openSystem();
+  if (typeof system === "string") return system;
   try {
-    const system = new System();
-    failure = "pages cannot be made executable";
     return { system, processor: thisProcessor(system) };
   } catch (error) {
-    return `${failure}: ${(error as Error).message.split("\n")[0]}`;
+    return `pages cannot be made executable: ${(error as Error).message}`;
   }
 }
 
@@ -68,7 +62,7 @@ function nativeEngine(system: System, target: Target): Engine {
     },
     allocate: (bytes) => allocateRegion(system, bytes),
     call: (code, a, b, c, d) => call(a, b, c, d, code.handle),
-    hostMemory: hostMemory(system),
+    addressOf: system.define(IDENTITY_CODE, "intptr_t", ["void *"]),
     threads: threads(system),
   };
 }
@@ -83,23 +77,6 @@ function allocateRegion(system: System, bytes: number): Region {
     return view;
   };
   return { address, bytes, buffer, byteOffset: 0, release };
-}
-
-function hostMemory(system: System): HostMemory {
-  const addressOf = system.define(IDENTITY_CODE, "intptr_t", ["void *"]);
-  return {
-    addressOf,
-    allocate(bytes) {
-      let buffer: ArrayBuffer;
-      try {
-        buffer = bytes < UNFILLED_FROM_BYTES ? new ArrayBuffer(bytes) : Buffer.allocUnsafeSlow(bytes).buffer;
-      } catch (cause) {
-        throw new OutOfMemoryError(`cpu: cannot allocate a buffer of ${bytes} bytes`, { cause });
-      }
-      system.preferHugePages(addressOf(buffer), bytes);
-      return buffer;
-    },
-  };
 }
 
 function threads(system: System): Threads {

@@ -23,6 +23,18 @@ export interface Mapping {
 
 type NativeFunction = ReturnType<Koffi.LibraryHandle["func"]>;
 
+let opened: System | string | undefined;
+
+/** The process's way to the system, or why it has none. */
+export function openSystem(): System | string {
+  try {
+    opened ??= process.platform === "linux" ? new System() : `this is ${process.platform}, not Linux`;
+  } catch (error) {
+    opened = `the optional dependency koffi did not load: ${(error as Error).message.split("\n")[0]}`;
+  }
+  return opened;
+}
+
 /** Linux through koffi. Addresses have 47 bits, so they are plain numbers. Constructing it throws without koffi. */
 export class System {
   private readonly koffi: typeof Koffi = createRequire(import.meta.url)("koffi");
@@ -74,6 +86,10 @@ export class System {
   preferHugePages(address: number, bytes: number): void {
     const lead = address % PAGE_BYTES;
     if (bytes >= HUGE_PAGE_BYTES) this.madvise(address - lead, lead + bytes, MADV_HUGEPAGE);
+  }
+
+  addressOf(buffer: ArrayBuffer): number {
+    return Number(this.koffi.address(buffer));
   }
 
   view(address: number, bytes: number): ArrayBuffer {

@@ -1,17 +1,20 @@
 import { DeviceError, type StoredTensor } from "@rlx/ir";
 import type { Device, DeviceTensor, Ownership } from "@rlx/runtime";
 
+/** A function stands for a result that was given away, and makes it again. */
+export type Made = DeviceTensor | (() => DeviceTensor);
+
 /** A tensor's elements, wherever they are: on the host, on the device that made them, and on those that used them. */
 export class Contents {
   private host: StoredTensor | undefined;
   private device: Device | undefined;
-  private resident: DeviceTensor | undefined;
+  private made: Made | undefined;
   private copies: WeakMap<Device, DeviceTensor> | undefined;
 
-  private constructor(host: StoredTensor | undefined, device: Device | undefined, resident: DeviceTensor | undefined) {
+  private constructor(host: StoredTensor | undefined, device: Device | undefined, made: Made | undefined) {
     this.host = host;
     this.device = device;
-    this.resident = resident;
+    this.made = made;
   }
 
   /** Nobody may change the array afterwards. */
@@ -19,12 +22,22 @@ export class Contents {
     return new Contents(tensor, undefined, undefined);
   }
 
-  static fromDevice(device: Device, tensor: DeviceTensor): Contents {
+  static fromDevice(device: Device, tensor: Made): Contents {
     return new Contents(undefined, device, tensor);
   }
 
   get isOnHost(): boolean {
     return this.host !== undefined;
+  }
+
+  /** The device that has the elements, unless the host has them. */
+  get keeper(): Device | undefined {
+    return this.host ? undefined : this.device;
+  }
+
+  private get resident(): DeviceTensor | undefined {
+    if (typeof this.made === "function") this.made = this.made();
+    return this.made;
   }
 
   /** The elements on `device`, if they are there already. */
@@ -68,7 +81,7 @@ export class Contents {
       this.copies.set(device, tensor);
     } else {
       this.device = device;
-      this.resident = tensor;
+      this.made = tensor;
     }
     return tensor;
   }

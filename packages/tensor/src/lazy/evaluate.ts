@@ -1,16 +1,26 @@
 import { formatShape, RlxError } from "@rlx/ir";
 import type { Device, DeviceTensor, Plan } from "@rlx/runtime";
 import { defaultDevice } from "../devices.ts";
-import { Contents } from "./contents.ts";
+import { Contents, type Made } from "./contents.ts";
 import type { LazyNode } from "./node.ts";
 import { isArgument, type Schedule, schedule } from "./schedule.ts";
+
+/** A finished run, whose nodes do not have its results yet. */
+export interface Evaluation {
+  readonly work: Schedule;
+  readonly device: Device;
+  readonly args: readonly DeviceTensor[];
+  readonly results: readonly DeviceTensor[];
+}
+
+export const deviceFor = (node: LazyNode): Device => node.device ?? defaultDevice();
 
 /** The node's contents, which are computed if they are not there yet. */
 export function contentsOf(node: LazyNode): Contents {
   if (node.contents) return node.contents;
   refuseTraced(node);
   if (isArgument(node)) node.settle(contentsOf(node.parents[0]!));
-  else runSync([node], node.device ?? defaultDevice());
+  else settle(runSync([node], deviceFor(node)));
   return node.contents!;
 }
 
@@ -18,18 +28,18 @@ export async function contentsOfAsync(node: LazyNode): Promise<Contents> {
   if (node.contents) return node.contents;
   refuseTraced(node);
   if (isArgument(node)) node.settle(await contentsOfAsync(node.parents[0]!));
-  else await run([node], node.device ?? defaultDevice());
+  else settle(await run([node], deviceFor(node)));
   return node.contents!;
 }
 
 /** Computes the nodes in one run for each device, so that they share their work. */
 export function evaluateTogether(nodes: readonly LazyNode[], unplaced?: Device): void {
-  for (const [device, roots] of pendingByDevice(nodes, unplaced)) runSync(roots, device);
+  for (const [device, roots] of pendingByDevice(nodes, unplaced)) settle(runSync(roots, device));
   for (const node of nodes) contentsOf(node);
 }
 
 export async function evaluateTogetherAsync(nodes: readonly LazyNode[]): Promise<void> {
-  await Promise.all(Array.from(pendingByDevice(nodes), ([device, roots]) => run(roots, device)));
+  await Promise.all(Array.from(pendingByDevice(nodes), async ([device, roots]) => settle(await run(roots, device))));
   for (const node of nodes) await contentsOfAsync(node);
 }
 
@@ -51,7 +61,7 @@ export function planOf(node: LazyNode): Plan {
   refuseTraced(node);
   if (node.contents)
     throw new RlxError(`plan: this ${formatShape(node.shape)} has its data, so nothing is left to run`);
-  return isArgument(node) ? planOf(node.parents[0]!) : schedule([node], node.device ?? defaultDevice()).program.plan;
+  return isArgument(node) ? planOf(node.parents[0]!) : schedule([node], deviceFor(node)).program.plan;
 }
 
 function refuseTraced(node: LazyNode): void {
@@ -74,21 +84,22 @@ function pendingByDevice(nodes: readonly LazyNode[], unplaced?: Device): Map<Dev
   return groups;
 }
 
-function runSync(roots: readonly LazyNode[], device: Device): void {
+export function runSync(roots: readonly LazyNode[], device: Device): Evaluation {
   const work = schedule(roots, device);
-  settle(work, device, work.program.runSync(work.args.map((arg) => contentsOf(arg).on(device))));
+  const args = work.args.map((arg) => contentsOf(arg).on(device));
+  return { work, device, args, results: work.program.runSync(args) };
 }
 
-async function run(roots: readonly LazyNode[], device: Device): Promise<void> {
+export async function run(roots: readonly LazyNode[], device: Device): Promise<Evaluation> {
   const work = schedule(roots, device);
   const args: DeviceTensor[] = [];
   for (const arg of work.args) {
     args.push(arg.contents?.find(device) ?? (await (await contentsOfAsync(arg)).onAsync(device)));
   }
-  settle(work, device, await work.program.run(args));
+  return { work, device, args, results: await work.program.run(args) };
 }
 
-function settle({ nodes, outputs }: Schedule, device: Device, results: readonly DeviceTensor[]): void {
-  for (const node of nodes) node.wasComputed = true;
-  for (let i = 0; i < outputs.length; i++) outputs[i]!.settle(Contents.fromDevice(device, results[i]!));
+export function settle({ work, device, results }: Evaluation, made: readonly Made[] = results): void {
+  for (const node of work.nodes) node.wasComputed = true;
+  for (let i = 0; i < made.length; i++) work.outputs[i]!.settle(Contents.fromDevice(device, made[i]!));
 }

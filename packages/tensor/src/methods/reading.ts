@@ -1,15 +1,7 @@
-import {
-  DataError,
-  formatShape,
-  isHalf,
-  RlxError,
-  ShapeError,
-  type StoredTensor,
-  type TypedArray,
-  toHost,
-} from "@rlx/ir";
-import type { Ownership, Plan } from "@rlx/runtime";
-import { contentsOf, contentsOfAsync, planOf } from "../lazy/evaluate.ts";
+import { DataError, formatShape, RlxError, ShapeError, type StoredTensor, type TypedArray, toHost } from "@rlx/ir";
+import type { Plan } from "@rlx/runtime";
+import { contentsOf, planOf } from "../lazy/evaluate.ts";
+import { read, readSync } from "../lazy/read.ts";
 import { printTensor } from "../print.ts";
 import { TensorBase } from "./base.ts";
 
@@ -27,39 +19,39 @@ export type Nested<Element> = Element | Nested<Element>[];
 export abstract class Reading extends TensorBase {
   /** The elements in a flat array of the caller's own: `Uint8Array` for bool, and `Float32Array` for f16 and bf16. */
   async data(): Promise<TypedArray> {
-    return toHost(await this.read(this.copyOwnership())).data;
+    return toHost(await read(this.node, "caller")).data;
   }
 
   /** `data()` without waiting, on a device that can do that. */
   dataSync(): TypedArray {
-    return toHost(this.readSync(this.copyOwnership())).data;
+    return toHost(readSync(this.node, "caller")).data;
   }
 
   /** `data()` without the copy. The array must not be changed. */
   async view(): Promise<ReadonlyTypedArray> {
-    return toHost(await this.read("shared")).data;
+    return toHost(await read(this.node, "shared")).data;
   }
 
   /** Nested arrays of numbers, or of booleans for bool. An integer beyond 2^53 is an error. */
   toArray(): Nested<number | boolean> {
-    return nest("toArray", this.readSync("shared"));
+    return nest("toArray", readSync(this.node, "shared"));
   }
 
   /** `toArray()` for any device. */
   async toArrayAsync(): Promise<Nested<number | boolean>> {
-    return nest("toArray", await this.read("shared"));
+    return nest("toArray", await read(this.node, "shared"));
   }
 
   /** The only element. It is a boolean for bool, which `item<boolean>()` tells the type checker. */
   item<Element extends number | boolean = number>(): NoInfer<Element> {
     this.requireOneElement();
-    return nest("item", { ...this.readSync("shared"), shape: [] }) as Element;
+    return nest("item", { ...readSync(this.node, "shared"), shape: [] }) as Element;
   }
 
   /** `item()` for any device. */
   async itemAsync<Element extends number | boolean = number>(): Promise<NoInfer<Element>> {
     this.requireOneElement();
-    return nest("item", { ...(await this.read("shared")), shape: [] }) as Element;
+    return nest("item", { ...(await read(this.node, "shared")), shape: [] }) as Element;
   }
 
   /** The kernels that reading this tensor would run. */
@@ -72,7 +64,7 @@ export abstract class Reading extends TensorBase {
     const type = formatShape(this.node.shape);
     if (this.node.isTraced) return `Tensor(${type}, traced)`;
     try {
-      return printTensor(this.readSync("shared"));
+      return printTensor(contentsOf(this.node).readSync("shared"));
     } catch (error) {
       return `Tensor(${type}, ${error})`;
     }
@@ -92,19 +84,6 @@ export abstract class Reading extends TensorBase {
       `a tensor (${formatShape(this.node.shape)}) cannot be used as a JavaScript number; ` +
         "use methods such as add and lt in place of operators, or item() for its value",
     );
-  }
-
-  private readSync(ownership: Ownership): StoredTensor {
-    return contentsOf(this.node).readSync(ownership);
-  }
-
-  private async read(ownership: Ownership): Promise<StoredTensor> {
-    return (await contentsOfAsync(this.node)).read(ownership);
-  }
-
-  /** Widening a half type makes a copy already. */
-  private copyOwnership(): Ownership {
-    return isHalf(this.dtype) ? "shared" : "caller";
   }
 
   private requireOneElement(): void {

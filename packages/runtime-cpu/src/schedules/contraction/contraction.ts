@@ -4,23 +4,28 @@ import { laneTypeOf } from "../../elements/memory.ts";
 import { laneBytes } from "../../vector/builder.ts";
 import { movedLast, outerAndInner } from "../axes.ts";
 import type { Context } from "../context.ts";
-import { cheapest, lanesOf, vectorCycles } from "../costs.ts";
+import { arithmeticCycles, cheapest, lanesOf, vectorCycles } from "../costs.ts";
 import { laneDType } from "../lane-dtype.ts";
 import type { Launch } from "../launch.ts";
 import { largestTile } from "../register-tile.ts";
 import { rowCycles, scheduleRow } from "../row.ts";
 import { block, type Problem, tileCycles } from "./blocking.ts";
 import { launchContraction } from "./code.ts";
-import { type Load, operandsOf, prepack, restage, withOperands } from "./operands.ts";
+import { detachEpilogue, type Load, operandsOf, prepack, restage, withOperands } from "./operands.ts";
 
 /** Cycles for one element. */
 const PACK_DENSE = 0.3;
 const PACK_TRANSPOSED = 0.5;
 const PACK_STRIDED = 1.5;
 const RESTAGE = 1;
+const DETACHED_EPILOGUE = 1.5;
 
 /** Steps this far apart fall into a few cache sets, so a strip that is read in place would not stay in cache. */
 const FAR_BYTES = 1024;
+
+/** From here on, folding the lanes of each sum costs little, and a weight no longer stays in L2. */
+const LONG_DEPTH = 256;
+const LARGE_WEIGHT = 2 ** 18;
 
 /** One way to see a contraction as a matrix product. */
 interface Orientation {
@@ -33,6 +38,8 @@ interface Orientation {
   readonly column: AxisChoice;
   readonly depth: AxisChoice[];
   readonly restages: boolean;
+  /** Whether the results do not lie side by side along the columns. */
+  readonly detaches: boolean;
   readonly problem: Problem;
   readonly cycles: number;
 }
@@ -63,6 +70,8 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
   const restages =
     laneDType(streamed.dtype) !== streamed.dtype || (isFar && column.extent > 4 * shape.vectors * lanesOf(target));
 
+  const detaches = kernel.stores.some(({ access }) => Math.abs(access.strides[column.from]!) > 1);
+
   const problem = {
     batch: sizeOf(batch),
     rows: sizeOf(rows),
@@ -72,11 +81,14 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
     shape,
     laneBytes: laneBytes(type),
     packCycles: prepacks ? 0 : packCycles,
-    epilogueCycles: epilogueCycles(kernel, column, context),
+    epilogueCycles: detaches
+      ? DETACHED_EPILOGUE + arithmeticCycles(kernel) / lanesOf(target)
+      : epilogueCycles(kernel, column, context),
   };
-  const restaging = restages ? problem.rows * sizeOf(depth) * RESTAGE : 0;
+  const restaging =
+    restages && !context.operands[streamed.access.buffer]!.lasts ? problem.rows * sizeOf(depth) * RESTAGE : 0;
   const cycles = problem.batch * (tileCycles(problem, problem.rows, problem.columns, target) + restaging);
-  return { streamed, packed, batch, rows, column, depth, restages, problem, cycles };
+  return { streamed, packed, batch, rows, column, depth, restages, detaches, problem, cycles };
 }
 
 function epilogueCycles(kernel: Kernel, column: AxisChoice, { target }: Context): number {
@@ -97,6 +109,17 @@ function orientations(kernel: Kernel, context: Context): Orientation[] {
   return kernel.extents.includes(0) ? [] : [...along(left, right), ...along(right, left)];
 }
 
+/** A product as a row kernel. A large weight is turned once, so that each sum reads one stream of it. */
+function scheduleDotProducts(kernel: Kernel, context: Context): Launch[] {
+  const depth = kernel.extents.slice(kernel.outerRank);
+  const turned = operandsOf(kernel).map((load) => {
+    const { lasts, size } = context.operands[load.access.buffer]!;
+    const isAcross = depth.length === 1 && depth[0]! >= LONG_DEPTH && Math.abs(load.access.strides.at(-1)!) > 1;
+    return lasts && isAcross && size >= LARGE_WEIGHT ? restage(kernel, load, load.dtype, context).load : load;
+  });
+  return scheduleRow(mergeAxes(contractionAsRow(withOperands(kernel, turned as [Load, Load]))), context);
+}
+
 export function scheduleContraction(source: Kernel, context: Context): Launch[] {
   const { target, threads } = context;
   const best = cheapest(orientations(source, context), ({ cycles }) => cycles);
@@ -107,13 +130,18 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
     Math.min(best.problem.rows, best.problem.columns) <= 4
   ) {
     const asRow = mergeAxes(contractionAsRow(source));
-    if (!best || rowCycles(asRow, target) < best.cycles) return scheduleRow(asRow, context);
+    if (!best || rowCycles(asRow, target) < best.cycles) return scheduleDotProducts(source, context);
   }
 
   const { batch, rows, column, depth, problem } = best;
-  const arranged = withAxes(withOperands(source, [best.streamed, best.packed]), [...batch, ...rows, column], depth);
+  const whole = withAxes(withOperands(source, [best.streamed, best.packed]), [...batch, ...rows, column], depth);
+  const { product: arranged, epilogue } = best.detaches
+    ? detachEpilogue(whole, context)
+    : { product: whole, epilogue: [] };
   const [streamed, packed] = operandsOf(arranged);
-  const staged = best.restages ? restage(arranged, streamed, context) : { load: streamed, launches: [] };
+  const staged = best.restages
+    ? restage(arranged, streamed, laneDType(streamed.dtype), context)
+    : { load: streamed, launches: [] };
   const prepacked = problem.packCycles === 0;
   const kernel = withOperands(arranged, [staged.load, prepacked ? prepack(arranged, packed, context) : packed]);
   const { blocking, ...work } = block(problem, target, threads);
@@ -129,5 +157,5 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
       blocking: args.addAll(blocking),
     }),
   });
-  return [...staged.launches, launch];
+  return [...staged.launches, launch, ...epilogue];
 }

@@ -46,23 +46,64 @@ function copyKernel(like: Kernel, extents: readonly number[], load: Load, dtype:
   return { family: "map", fused: like.fused, extents, outerRank: extents.length, terms: rewriter.terms, stores };
 }
 
-/** Copies an operand to whole lanes with the depth innermost, which is how a register tile reads best. */
-export function restage(kernel: Kernel, load: Load, context: Context): { load: Load; launches: Launch[] } {
-  const dtype = laneDType(load.dtype);
+/**
+ * Copies an operand with the depth innermost, which is how both a register tile and a dot product read best. The copy
+ * of one that outlives the run is made once and kept with it.
+ */
+export function restage(
+  kernel: Kernel,
+  load: Load,
+  dtype: DType,
+  context: Context,
+): { load: Load; launches: Launch[] } {
   const moving = axesOf(kernel).filter(({ from }) => load.access.strides[from] !== 0);
   const size = elementCount(moving.map(({ extent }) => extent));
-  const sourceSize = context.operands[load.access.buffer]!.size;
-  const buffer = context.addBuffer(dtype, [Math.min(size, sourceSize)]);
-  if (size > sourceSize) {
-    // Windows overlap, so the tensor under them is the smaller thing to copy.
-    const whole = { ...load, access: denseAccess(load.access.buffer, [sourceSize], [0]) };
-    const copy = copyKernel(kernel, [sourceSize], whole, dtype, denseAccess(buffer, [sourceSize], [0]));
-    return { load: { ...load, dtype, access: { ...load.access, buffer } }, launches: scheduleMap(copy, context) };
-  }
+  const source = context.operands[load.access.buffer]!;
+  // Windows overlap, so the tensor under them is the smaller thing to copy.
+  const keepsLayout = size > source.size;
   const axes = moving.map(({ from }) => from);
-  const access = denseAccess(buffer, kernel.extents, axes);
-  const copy = mergeAxes(withAxes(copyKernel(kernel, kernel.extents, load, dtype, access), moving, []));
-  return { load: { ...load, dtype, access }, launches: scheduleMap(copy, context) };
+  const accessTo = (buffer: number): Access =>
+    keepsLayout ? { ...load.access, buffer } : denseAccess(buffer, kernel.extents, axes);
+  const copying = (from: number, to: number): Launch[] => {
+    const whole = (buffer: number) => denseAccess(buffer, [source.size], [0]);
+    if (keepsLayout)
+      return scheduleMap(
+        copyKernel(kernel, [source.size], { ...load, access: whole(from) }, dtype, whole(to)),
+        context,
+      );
+    const moved = { ...load, access: { ...load.access, buffer: from } };
+    const copy = copyKernel(kernel, kernel.extents, moved, dtype, accessTo(to));
+    return scheduleMap(mergeAxes(withAxes(copy, moving, [])), context);
+  };
+  const layout = JSON.stringify([
+    dtype,
+    load.access.offset,
+    moving.map(({ from, extent }) => [extent, load.access.strides[from]]),
+  ]);
+  const derived = source.lasts ? { source: load.access.buffer, layout, fill: () => copying(0, 1)[0]! } : undefined;
+  const buffer = context.addBuffer(dtype, [Math.min(size, source.size)], derived);
+  return {
+    load: { ...load, dtype, access: accessTo(buffer) },
+    launches: derived ? [] : copying(load.access.buffer, buffer),
+  };
+}
+
+/**
+ * A contraction as its bare product, stored densely, and a map for the epilogue. A map transposes in registers and
+ * writes whole cache lines, which the few rows of a strip cannot.
+ */
+export function detachEpilogue(kernel: Kernel, context: Context): { product: Kernel; epilogue: Launch[] } {
+  const { terms, extents, outerRank } = kernel;
+  const core = terms.findIndex(({ kind }) => kind === "product");
+  const { dtype } = terms[core]!;
+  const outer = extents.slice(0, outerRank);
+  const between = denseAccess(context.addBuffer(dtype, outer), extents, [...outer.keys()]);
+  const bare = new TermRewriter(kernel);
+  const product = { ...kernel, terms: bare.terms, stores: [plainStore(bare.copy(core), between, true)] };
+  const rest = new TermRewriter(kernel, (id, own) => (id === core ? own.load(dtype, between) : undefined));
+  const stores = kernel.stores.map((store) => ({ ...rest.copyStore(store), oncePerRow: false }));
+  const map: Kernel = { ...kernel, family: "map", terms: rest.terms, stores };
+  return { product, epilogue: scheduleMap(mergeAxes(withAxes(map, axesOf(map).slice(0, outerRank), [])), context) };
 }
 
 const launchPack = schedule("pack", (k, variant: { tiles: TileSlots; segments: Slot }) => {
