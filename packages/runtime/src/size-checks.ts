@@ -20,7 +20,8 @@ import { liveNodes } from "./simplify/simplify.ts";
 export function sizeChecker(source: Graph, { values }: LoweredGraph): (sizes: ReadonlyMap<string, number>) => void {
   // A model repeats its layers, and a symbol only broadcasts where it does so at every size.
   const distinct = new Map<string, { op: Op; shapes: Shape[] }>();
-  for (const { op, inputs } of [...liveNodes(source), ...values]) {
+  // A composite may take the peak of an axis that turns out empty, and a kernel then gives the identity.
+  for (const { op, inputs } of [...liveNodes(source), ...values.filter(({ op }) => op.kind !== "reduce")]) {
     const shapes = inputs.map((input) => input.shape);
     if (!isElementwise(op)) distinct.set(`${opKey(op)} ${shapes.map(formatShape)}`, { op, shapes });
   }

@@ -25,6 +25,14 @@ export class Signature {
     for (const size of dims) this.integer(size as number);
   }
 
+  /** An op, or anything else made of a kind and attributes. Only lists among those are compared by their items. */
+  record(record: { readonly kind: string }): void {
+    for (const name in record) {
+      this.tokens.push(name);
+      this.attribute(record[name as "kind"]);
+    }
+  }
+
   /** Anything at all. Objects and functions are compared by identity. */
   value(value: unknown): void {
     this.tokens.push(value);
@@ -42,6 +50,16 @@ export class Signature {
     if (mine.length !== theirs.length) return false;
     for (let i = 0; i < mine.length; i++) if (!Object.is(mine[i], theirs[i])) return false;
     return true;
+  }
+
+  private attribute(value: unknown): void {
+    if (typeof value === "number" && Number.isInteger(value)) this.integer(value);
+    else if (typeof value === "boolean") this.integer(+value);
+    else if (!Array.isArray(value)) this.value(value);
+    else {
+      this.integer(value.length);
+      for (const item of value) this.attribute(item);
+    }
   }
 
   private mixText(text: string): void {

@@ -4,6 +4,7 @@ import { accumulator } from "../elements/reductions.ts";
 import { at } from "../vector/assembler.ts";
 import type { Variable, Vector } from "../vector/builder.ts";
 import type { Step } from "./blueprint.ts";
+import type { Cursor } from "./cursor.ts";
 import type { KernelBuilder } from "./kernel-builder.ts";
 import { schedule } from "./launch.ts";
 import { type Ending, forEachPoint, forEachVector } from "./loops.ts";
@@ -17,6 +18,8 @@ export interface RowVariant {
   /** Vectors in flight, each with its own accumulators. */
   readonly unroll: number;
   readonly stash: boolean;
+  /** The inner extents, where they are a small window that is walked without loops. */
+  readonly window: readonly number[] | undefined;
 }
 
 /** How many values one accumulator takes before it is added to the total, so that rounding errors stay small. */
@@ -75,29 +78,42 @@ function walkAlong(k: KernelBuilder, row: Point, pass: Pass, variant: RowVariant
 }
 
 /** Each lane has a row of its own, so nothing is ever folded across lanes. */
-function walkAcross(k: KernelBuilder, rows: readonly Point[], pass: Pass, visit: Visit): Vector[][] {
+function walkAcross(
+  k: KernelBuilder,
+  rows: readonly Point[],
+  pass: Pass,
+  variant: RowVariant,
+  visit: Visit,
+): Vector[][] {
   const inner = k.innerAxes;
   const last = inner.at(-1)!;
   const totals = rows.map(() => new Accumulators(k, pass));
   for (const row of rows) row.hoist(pass.roots, inner);
-  const around = inner.slice(0, -1).map((axis) => wholeAxis(k, axis));
-  forEachPoint(rows[0]!, around, { steps: [], deeper: [last] }, ({ cursor }) => {
+  const absorbAt = (first: Cursor, sums: readonly Accumulators[]): void => {
+    let previous: Point | undefined;
+    for (const [copy, row] of rows.entries()) {
+      const point = row.movedTo(first.moved(k.vectorAxis, copy * k.lanes), inner);
+      if (previous) point.share(previous, [k.vectorAxis]);
+      sums[copy]!.absorb(visit(point));
+      previous = point;
+    }
+  };
+  const unrolled = (cursor: Cursor, [extent, ...rest]: readonly number[]): void => {
+    if (extent === undefined) absorbAt(cursor, totals);
+    else for (let step = 0; step < extent; step++) unrolled(cursor.moved(last - rest.length, step), rest);
+  };
+  const looped = ({ cursor }: Point): void => {
     const extent = k.extent(last);
     k.range(0, extent, BLOCK_STEPS, (start) => {
       const blocks = rows.map(() => new Accumulators(k, pass));
-      k.range(start, k.plus(start, k.least(BLOCK_STEPS, k.minus(extent, start))), 1, (index) => {
-        const first = cursor.moved(last, index);
-        let previous: Point | undefined;
-        for (const [copy, row] of rows.entries()) {
-          const point = row.movedTo(first.moved(k.vectorAxis, copy * k.lanes), inner);
-          if (previous) point.share(previous, [k.vectorAxis]);
-          blocks[copy]!.absorb(visit(point));
-          previous = point;
-        }
-      });
+      const end = k.plus(start, k.least(BLOCK_STEPS, k.minus(extent, start)));
+      k.range(start, end, 1, (index) => absorbAt(cursor.moved(last, index), blocks));
       for (const [copy, total] of totals.entries()) total.absorb(blocks[copy]!.sums);
     });
-  });
+  };
+  const around = inner.slice(0, -1).map((axis) => wholeAxis(k, axis));
+  if (variant.window) unrolled(rows[0]!.cursor, variant.window);
+  else forEachPoint(rows[0]!, around, { steps: [], deeper: [last] }, looped);
   return totals.map(({ sums }) => sums);
 }
 
@@ -146,7 +162,9 @@ export const launchRow = schedule("row", (k, variant: RowVariant) => {
       for (const pass of passes) {
         const visit = visitorFor(pass);
         const results =
-          k.vectorAxis >= outerRank ? [walkAlong(k, rows[0]!, pass, variant, visit)] : walkAcross(k, rows, pass, visit);
+          k.vectorAxis >= outerRank
+            ? [walkAlong(k, rows[0]!, pass, variant, visit)]
+            : walkAcross(k, rows, pass, variant, visit);
         for (const [copy, row] of rows.entries()) {
           for (const [i, id] of pass.reductions.entries())
             row.define(id, normalize(k, steps[id]!.dtype, results[copy]![i]!));

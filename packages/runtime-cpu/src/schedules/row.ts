@@ -15,6 +15,7 @@ import { Tiling } from "./tiles.ts";
 const FOLD_CYCLES = 20;
 /** The most block sums that one total takes. Longer rows are split, which makes their sum a tree. */
 const MOST_BLOCKS = 256;
+const MOST_WINDOW_POINTS = 27;
 const MOST_STASH_BYTES = 1 << 22;
 
 /** With fewer independent rows than this, long ones are split to keep threads busy. It must not depend on the threads. */
@@ -94,6 +95,9 @@ export function scheduleRow(source: Kernel, context: Context): Launch[] {
     : elementCount(inner) * unroll;
   const stashBytes = vectorsPerRow * MOST_STASHED * 2 * target.vectorBytes;
   const stash = stashBytes <= MOST_STASH_BYTES && terms.some(isHeavy);
+  // A single axis may be a length that changes from run to run, and each length would be compiled.
+  const isWindow = elementCount(inner) <= (inner.length > 1 ? MOST_WINDOW_POINTS : 4) && mostUnroll === 4;
+  const window = !along && passes === 2 && isWindow ? inner : undefined;
   return [
     launchRow(target, {
       kernel,
@@ -101,7 +105,7 @@ export function scheduleRow(source: Kernel, context: Context): Launch[] {
       tiles: tiling.tiles,
       cycles: perRow * elementCount(extents.slice(0, outerRank)),
       scratchBytes: stash ? stashBytes : 0,
-      variant: (args) => ({ tiles: tiling.slots(args), ending, unroll, stash }),
+      variant: (args) => ({ tiles: tiling.slots(args), ending, unroll, stash, window }),
     }),
   ];
 }

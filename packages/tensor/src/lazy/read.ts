@@ -10,8 +10,8 @@ const SMALL_BYTES = 4096;
 /** How many times its own size a result that was given away may pin, and may take to make again. */
 const MOST_OVERHEAD = 4;
 
-/** Programs whose result has been needed again after it was given away. */
-const reused = new WeakSet<LoadedGraph>();
+/** Whether each program's result is given away. That stops once such a result has been needed again. */
+const givesAway = new WeakMap<LoadedGraph, boolean>();
 
 /** A node's elements, computed if need be. Those of a half type may come as f32. */
 export function readSync(node: LazyNode, ownership: Ownership): StoredTensor {
@@ -53,7 +53,8 @@ function mayGiveAway(node: LazyNode, ownership: Ownership): boolean {
 function giveAway(evaluation: Evaluation): Contents | undefined {
   const { work, device, args, results } = evaluation;
   const { program } = work;
-  if (!device.readSync || reused.has(program) || !isCheapToRepeat(evaluation)) return void settle(evaluation);
+  if (!givesAway.has(program)) givesAway.set(program, !!device.readSync && isCheapToRepeat(evaluation));
+  if (!givesAway.get(program)) return void settle(evaluation);
   settle(evaluation, [repetition(program, args)]);
   return Contents.fromDevice(device, results[0]!);
 }
@@ -61,7 +62,7 @@ function giveAway(evaluation: Evaluation): Contents | undefined {
 /** It has a scope of its own, so that it pins nothing but the arguments. */
 function repetition(program: LoadedGraph, args: readonly DeviceTensor[]): () => DeviceTensor {
   return () => {
-    reused.add(program);
+    givesAway.set(program, false);
     return program.runSync(args)[0]!;
   };
 }

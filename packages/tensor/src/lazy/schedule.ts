@@ -1,4 +1,4 @@
-import { Graph, opKey } from "@rlx/ir";
+import { Graph } from "@rlx/ir";
 import { type Device, type LoadedGraph, load } from "@rlx/runtime";
 import { Signature, SignatureCache } from "../signature.ts";
 import { Adoption } from "./adoption.ts";
@@ -63,7 +63,7 @@ function describe(node: LazyNode, signature: Signature): void {
     signature.shape(shape.dtype, shape.dims);
     return;
   }
-  signature.text(recipe.kind === "oneResult" ? `#${recipe.index}` : opKey(recipe));
+  signature.record(recipe);
   signature.integer(parents.length);
   for (const parent of parents) signature.integer(parent.place);
 }
