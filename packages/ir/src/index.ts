@@ -40,13 +40,16 @@ export { serialize } from "./file/serialize.ts";
 export { type Drawable, type Drawing, toDot } from "./graph/dot.ts";
 export { Graph, type Node, type Value } from "./graph/graph.ts";
 export { print } from "./graph/print.ts";
+export { inline, liveNodes, parametersOf, subgraphsOf } from "./graph/subgraphs.ts";
 export { verify } from "./graph/verify.ts";
 export type { Inputs, Operand, ScalarFunction } from "./ops/definition.ts";
 export { bindOp, opKey } from "./ops/identity.ts";
 export {
   type CompositeOp,
+  type ControlOp,
   type ElementwiseKind,
   type ElementwiseOp,
+  isControl,
   isElementwise,
   isPrimitive,
   type Op,

@@ -45,6 +45,7 @@ export { promoteTypes } from "./promotion.ts";
 export type { Seed } from "./seeds.ts";
 export type { SliceSpec } from "./slices.ts";
 export { Tensor } from "./tensor.ts";
+export { type Mapped, mapNamed, mapTree, treeEntries, treeLeaves } from "./tensor-trees.ts";
 export { type Jitted, jit } from "./trace/jit.ts";
 export { GraphScope, graph, graphWith } from "./trace/scope.ts";
 export type { Tree } from "./tree.ts";

@@ -1,4 +1,4 @@
-import type { Dim, DType } from "@rlx/ir";
+import { type Dim, type DType, Graph, type Op, opKey } from "@rlx/ir";
 import { LruCache } from "@rlx/runtime";
 
 const identities = new WeakMap<object, number>();
@@ -25,11 +25,16 @@ export class Signature {
     for (const size of dims) this.integer(size as number);
   }
 
-  /** An op, or anything else made of a kind and attributes. Only lists among those are compared by their items. */
+  /** An op, or anything else made of a kind and attributes. Lists and subgraphs are compared by what they hold. */
   record(record: { readonly kind: string }): void {
     for (const name in record) {
+      const value: unknown = record[name as "kind"];
+      if (value instanceof Graph) {
+        this.text(opKey(record as Op));
+        return;
+      }
       this.tokens.push(name);
-      this.attribute(record[name as "kind"]);
+      this.attribute(value);
     }
   }
 

@@ -5,13 +5,13 @@ export type Tree<Leaf> = Leaf | readonly Tree<Leaf>[] | { readonly [key: string]
 
 const MAX_TREE_DEPTH = 256;
 
-function isPlainObject(value: unknown): value is Record<string, unknown> {
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === Object.prototype || prototype === null;
 }
 
-function checkDepth(depth: number): void {
+export function checkDepth(depth: number): void {
   if (depth > MAX_TREE_DEPTH) {
     throw new RlxError(`a tree is nested more than ${MAX_TREE_DEPTH} deep; it must not contain itself`);
   }

@@ -7,7 +7,7 @@ import type { Op } from "../ops/op.ts";
 import { attributesOf } from "../ops/rules.ts";
 import { byteSize } from "../types/dtype.ts";
 import { unpack } from "./container.ts";
-import { decode, field } from "./values.ts";
+import { decode, field, type TableReader } from "./values.ts";
 
 // The header should be a `Header`, but nothing here takes that on trust.
 
@@ -42,7 +42,7 @@ function readTensors(table: unknown, data: Uint8Array): StoredTensor[] {
   return tensors;
 }
 
-function readGraph(json: unknown, tensors: readonly StoredTensor[]): Graph {
+function readGraph(json: unknown, tables: TableReader): Graph {
   const { name, nodes, outputs } = record(json, "a graph");
   const graph = new Graph(field(name, attribute.text, "a graph's name"));
   const values: Value[] = [];
@@ -57,11 +57,27 @@ function readGraph(json: unknown, tensors: readonly StoredTensor[]): Graph {
     // `opAll` checks each attribute, and with that the cast.
     const op = { kind: field(kind, attribute.text, "a node's kind") } as Op;
     const given = record(attributes, "a node's attributes");
-    for (const [key] of attributesOf(op)) Reflect.set(op, key, decode(given[key], tensors));
+    for (const [key] of attributesOf(op)) Reflect.set(op, key, decode(given[key], tables));
     values.push(...graph.opAll(op, valuesAt(inputs)));
   }
   graph.setOutputs(valuesAt(outputs));
   return graph;
+}
+
+/** Each subgraph serves one attribute, so a small file cannot stand for an exponentially large graph. */
+function readGraphs(table: readonly unknown[], tensors: readonly StoredTensor[]): Graph {
+  const unused = new Map<number, Graph>();
+  const tables: TableReader = {
+    tensor: (place) => tensors[place],
+    graph: (place) => {
+      const graph = unused.get(place);
+      if (!graph) throw new FormatError(`the subgraph ${place} must come before the one node that uses it`);
+      unused.delete(place);
+      return graph;
+    },
+  };
+  for (const [place, json] of table.slice(0, -1).entries()) unused.set(place, readGraph(json, tables));
+  return readGraph(table.at(-1), tables);
 }
 
 /** The graph that `serialize` wrote, verified. Any other bytes give a `FormatError`. */
@@ -69,7 +85,7 @@ export function deserialize(bytes: Uint8Array | ArrayBuffer): Graph {
   const { header, data } = unpack(bytes);
   try {
     const { tensors, graphs } = record(JSON.parse(header), "the header");
-    const graph = readGraph(list(graphs, "graphs").at(-1), readTensors(tensors, data));
+    const graph = readGraphs(list(graphs, "graphs"), readTensors(tensors, data));
     verify(graph);
     return graph;
   } catch (cause) {

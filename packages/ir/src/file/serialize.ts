@@ -5,13 +5,13 @@ import type { Op } from "../ops/op.ts";
 import { attributesOf, decompose } from "../ops/rules.ts";
 import type { DType } from "../types/dtype.ts";
 import { pack } from "./container.ts";
-import { type Encoded, encode } from "./values.ts";
+import { type Encoded, encode, type TableWriter } from "./values.ts";
 
 /** The JSON at the start of a graph file. */
 export interface Header {
   /** Their elements lie end to end in the file's data, in this order. */
   readonly tensors: readonly (readonly [dtype: DType, shape: readonly number[]])[];
-  /** The last is the file's graph. Earlier places are kept for subgraphs, which attributes will name as they do tensors. */
+  /** The last is the file's graph. Each earlier one is a subgraph, which one attribute of a later graph names. */
   readonly graphs: readonly {
     readonly name: string;
     /** Results are numbered in order. Their shapes are inferred again on loading. */
@@ -41,26 +41,35 @@ function withoutCustomOps(graph: Graph): Graph {
   return inlined;
 }
 
+class Tables implements TableWriter {
+  readonly tensors = new Map<StoredTensor, number>();
+  readonly graphs: Header["graphs"][number][] = [];
+
+  tensor(tensor: StoredTensor): number {
+    if (!this.tensors.has(tensor)) this.tensors.set(tensor, this.tensors.size);
+    return this.tensors.get(tensor)!;
+  }
+
+  graph(graph: Graph): number {
+    const { name, nodes, outputs } = withoutCustomOps(graph);
+    const ids = (values: readonly Value[]): number[] => values.map((value) => value.id);
+    const encoded = nodes.map(({ op, inputs }) => [op.kind, ids(inputs), this.#attributes(op)] as const);
+    return this.graphs.push({ name, nodes: encoded, outputs: ids(outputs) }) - 1;
+  }
+
+  #attributes(op: Op): Record<string, Encoded> {
+    const given = attributesOf(op).filter(([key]) => Reflect.get(op, key) !== undefined);
+    return Object.fromEntries(given.map(([key]) => [key, encode(Reflect.get(op, key), this)]));
+  }
+}
+
 /** A graph as bytes, with the exact bits of its constants. Params' values are stored apart. */
 export function serialize(graph: Graph): Uint8Array {
   verify(graph);
-  const { name, nodes, outputs } = withoutCustomOps(graph);
-  const places = new Map<StoredTensor, number>();
-  const placeOf = (tensor: StoredTensor): number => {
-    if (!places.has(tensor)) places.set(tensor, places.size);
-    return places.get(tensor)!;
-  };
-  const encodeAttributes = (op: Op): Record<string, Encoded> => {
-    const given = attributesOf(op).filter(([key]) => Reflect.get(op, key) !== undefined);
-    return Object.fromEntries(given.map(([key]) => [key, encode(Reflect.get(op, key), placeOf)]));
-  };
-  const ids = (values: readonly Value[]): number[] => values.map((value) => value.id);
-
-  const graphs: Header["graphs"] = [
-    { name, nodes: nodes.map(({ op, inputs }) => [op.kind, ids(inputs), encodeAttributes(op)]), outputs: ids(outputs) },
-  ];
-  const tensors = [...places.keys()];
-  const header: Header = { tensors: tensors.map(({ dtype, shape }) => [dtype, shape]), graphs };
+  const tables = new Tables();
+  tables.graph(graph);
+  const tensors = [...tables.tensors.keys()];
+  const header: Header = { tensors: tensors.map(({ dtype, shape }) => [dtype, shape]), graphs: tables.graphs };
   return pack(
     JSON.stringify(header),
     tensors.map((tensor) => bytesOf(tensor.storage)),

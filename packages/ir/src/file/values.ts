@@ -1,5 +1,6 @@
 import type { StoredTensor } from "../data/tensor.ts";
 import { describe, FormatError } from "../errors.ts";
+import type { Graph } from "../graph/graph.ts";
 import * as attribute from "../ops/attributes.ts";
 import { DerivedDim, type Dim, dims, type Factor } from "../types/dims.ts";
 import { shape } from "../types/shape.ts";
@@ -19,7 +20,20 @@ export type Encoded =
   | { readonly product: readonly Encoded[] }
   | { readonly floorDiv: readonly [dividend: Encoded, divisor: number] }
   | { readonly shape: readonly [dims: Encoded, dtype: string] }
-  | { readonly tensor: number };
+  | { readonly tensor: number }
+  | { readonly graph: number };
+
+/** Enters large values in the header's tables, and gives their places. */
+export interface TableWriter {
+  tensor(tensor: StoredTensor): number;
+  graph(graph: Graph): number;
+}
+
+/** Finds large values by their places. */
+export interface TableReader {
+  tensor(place: number): StoredTensor | undefined;
+  graph(place: number): Graph;
+}
 
 /** Above what any op's attributes need, and far below what would exhaust the stack. */
 const MAX_DEPTH = 1000;
@@ -37,15 +51,15 @@ function encodeDim(dim: Dim): Encoded {
   return { sum: dim.terms.map((term) => ({ product: [term.coefficient, ...term.factors.map(encodeFactor)] })) };
 }
 
-/** `placeOf` enters a tensor in the header's table. */
-export function encode(value: unknown, placeOf: (tensor: StoredTensor) => number): Encoded {
+export function encode(value: unknown, tables: TableWriter): Encoded {
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0) ? value : encodeFloat(value);
   if (typeof value === "bigint") return { bigint: String(value) };
-  if (Array.isArray(value)) return value.map((item) => encode(item, placeOf));
+  if (Array.isArray(value)) return value.map((item) => encode(item, tables));
   if (value instanceof DerivedDim) return encodeDim(value);
   if (attribute.shape.accepts(value)) return { shape: [value.dims.map(encodeDim), value.dtype] };
-  if (attribute.tensor.accepts(value)) return { tensor: placeOf(value) };
+  if (attribute.tensor.accepts(value)) return { tensor: tables.tensor(value) };
+  if (attribute.graph.accepts(value)) return { graph: tables.graph(value) };
   throw new FormatError(`a graph file cannot hold the attribute ${describe(value)}`);
 }
 
@@ -62,13 +76,13 @@ function matching(value: unknown, pattern: RegExp, tag: string): string {
 }
 
 /** The inverse of `encode`, for input that may be anything. */
-export function decode(json: unknown, tensors: readonly StoredTensor[], depth = 0): unknown {
+export function decode(json: unknown, tables: TableReader, depth = 0): unknown {
   if (depth > MAX_DEPTH) throw new FormatError(`an attribute is nested more than ${MAX_DEPTH} deep`);
   if (typeof json !== "object" || json === null) return json;
-  if (Array.isArray(json)) return json.map((item) => decode(item, tensors, depth + 1));
+  if (Array.isArray(json)) return json.map((item) => decode(item, tables, depth + 1));
 
   const [tag, tagged] = Object.entries(json)[0] ?? [];
-  const content = decode(tagged, tensors, depth + 1);
+  const content = decode(tagged, tables, depth + 1);
   const operands = (): readonly Dim[] => field(content, attribute.listOf(attribute.dim), `a ${tag}`);
   const [first, second]: unknown[] = Array.isArray(content) ? content : [];
   switch (tag) {
@@ -85,7 +99,9 @@ export function decode(json: unknown, tensors: readonly StoredTensor[], depth = 
     case "shape":
       return shape(field(first, attribute.sizes, "a shape's dims"), field(second, attribute.dtype, "a shape's dtype"));
     case "tensor":
-      return tensors[field(content, attribute.natural, "a tensor's place")];
+      return tables.tensor(field(content, attribute.natural, "a tensor's place"));
+    case "graph":
+      return tables.graph(field(content, attribute.natural, "a subgraph's place"));
     default:
       throw new FormatError(`${describe(tag)} is not a known tag`);
   }

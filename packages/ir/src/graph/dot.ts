@@ -1,6 +1,7 @@
 import { opName } from "../ops/op.ts";
 import type { Graph } from "./graph.ts";
 import { formatAttributes, formatResults } from "./print.ts";
+import { subgraphsOf } from "./subgraphs.ts";
 
 /** Boxes of text, joined by arrows that name the boxes by their place in the list. */
 export interface Drawing {
@@ -14,28 +15,41 @@ export interface Drawable {
   drawing(): Drawing;
 }
 
-/** A box for each node, then one for each output. */
-function drawGraph(graph: Graph): Drawing {
-  const { name, nodes, outputs } = graph;
-  const boxOfValue = nodes.flatMap((node, box) => node.results.map(() => box));
+interface Sheet {
+  readonly boxes: Drawing["boxes"][number][];
+  readonly arrows: Drawing["arrows"][number][];
+}
+
+/** Adds a box for each node and for each output, then the subgraphs. Returns the boxes of the outputs. */
+function drawOn(sheet: Sheet, graph: Graph): number[] {
+  const { nodes, outputs } = graph;
+  const first = sheet.boxes.length;
+  for (const node of nodes) {
+    const lines = [opName(node.op), ...formatAttributes(node.op), formatResults(node)];
+    sheet.boxes.push({ lines, rounded: node.inputs.length === 0 });
+  }
+  const ends = outputs.map((_, n) => sheet.boxes.push({ lines: [`output ${n}`], rounded: true }) - 1);
+
+  const boxOfValue = nodes.flatMap((node, n) => node.results.map(() => first + n));
   const readers = [...nodes.map((node) => node.inputs), ...outputs.map((output) => [output])];
-  return {
-    name,
-    boxes: [
-      ...nodes.map((node) => ({
-        lines: [opName(node.op), ...formatAttributes(node.op), formatResults(node)],
-        rounded: node.inputs.length === 0,
-      })),
-      ...outputs.map((_, n) => ({ lines: [`output ${n}`], rounded: true })),
-    ],
-    arrows: readers.flatMap((inputs, to) =>
-      inputs.map((input) => ({
-        from: boxOfValue[input.id]!,
-        to,
-        label: graph.node(input).results.length > 1 ? `%${input.id}` : undefined,
-      })),
-    ),
-  };
+  for (const [n, inputs] of readers.entries()) {
+    for (const input of inputs) {
+      const label = graph.node(input).results.length > 1 ? `%${input.id}` : undefined;
+      sheet.arrows.push({ from: boxOfValue[input.id]!, to: first + n, label });
+    }
+  }
+  for (const [n, { op }] of nodes.entries()) {
+    for (const [label, subgraph] of subgraphsOf(op)) {
+      for (const from of drawOn(sheet, subgraph)) sheet.arrows.push({ from, to: first + n, label });
+    }
+  }
+  return ends;
+}
+
+function drawGraph(graph: Graph): Drawing {
+  const sheet: Sheet = { boxes: [], arrows: [] };
+  drawOn(sheet, graph);
+  return { name: graph.name, ...sheet };
 }
 
 /** Lines as one DOT string. Graphviz expands backslash escapes and HTML entities in it, so both are made plain. */

@@ -1,9 +1,11 @@
 import { Builder } from "../builder/builder.ts";
 import type { StoredTensor } from "../data/tensor.ts";
 import { describe, RlxError } from "../errors.ts";
+import { bindOp } from "../ops/identity.ts";
 import { type Op, opName } from "../ops/op.ts";
 import { evaluate, infer } from "../ops/rules.ts";
 import type { Shape } from "../types/shape.ts";
+import { subgraphsOf } from "./subgraphs.ts";
 
 /** One result of a node. Ids count up from 0 in the order of creation, which is a topological order. */
 export interface Value {
@@ -32,6 +34,7 @@ export class Graph extends Builder<Value> {
   /** The node that makes each value, by id. */
   #producers: Node[] = [];
   #declaredNames = new Set<string>();
+  #nesting = 0;
 
   constructor(name = "graph") {
     super();
@@ -52,6 +55,11 @@ export class Graph extends Builder<Value> {
   /** One more than the greatest id. */
   get valueCount(): number {
     return this.#producers.length;
+  }
+
+  /** How many levels of subgraphs lie within this one. */
+  get nesting(): number {
+    return this.#nesting;
   }
 
   /** Whether `value` belongs to this graph. */
@@ -90,7 +98,18 @@ export class Graph extends Builder<Value> {
     copy.#outputs = this.#outputs;
     copy.#producers = this.#producers.slice();
     copy.#declaredNames = new Set(this.#declaredNames);
+    copy.#nesting = this.#nesting;
     return copy;
+  }
+
+  /** A copy with a number in place of each symbolic dim. Its values have the same ids. */
+  withSizes(sizes: ReadonlyMap<string, number>): Graph {
+    const bound = new Graph(this.name);
+    const copies: Value[] = [];
+    const copyOf = ({ id }: Value): Value => copies[id]!;
+    for (const { op, inputs } of this.#nodes) copies.push(...bound.opAll(bindOp(op, sizes), inputs.map(copyOf)));
+    bound.setOutputs(this.#outputs.map(copyOf));
+    return bound;
   }
 
   override opAll(op: Op, inputs: readonly Value[]): Value[] {
@@ -101,7 +120,7 @@ export class Graph extends Builder<Value> {
     );
     if (op.kind === "input" || op.kind === "param") this.#declare(op.kind, op.name);
     const results = shapes.map((shape, n) => ({ id: this.#producers.length + n, shape }));
-    const node = { op, inputs: inputs.slice(), results };
+    const node = { op: this.#withOwnSubgraphs(op), inputs: inputs.slice(), results };
     this.#nodes.push(node);
     for (const _ of results) this.#producers.push(node);
     return results.slice();
@@ -110,6 +129,16 @@ export class Graph extends Builder<Value> {
   protected override knownData(value: Value): StoredTensor | undefined {
     const { op } = this.node(value);
     return op.kind === "literal" || op.kind === "constant" ? evaluate(op, [])[0] : undefined;
+  }
+
+  /** The caller may go on building a subgraph, which must not change an op that has been checked. */
+  #withOwnSubgraphs(op: Op): Op {
+    let own = op;
+    for (const [name, graph] of subgraphsOf(op)) {
+      own = { ...own, [name]: graph.clone() };
+      this.#nesting = Math.max(this.#nesting, graph.nesting + 1);
+    }
+    return own;
   }
 
   #declare(kind: string, name: string): void {

@@ -4,6 +4,7 @@ import { type Op, opName } from "../ops/op.ts";
 import { attributesOf } from "../ops/rules.ts";
 import { formatShape, range } from "../types/shape.ts";
 import type { Graph, Node, Value } from "./graph.ts";
+import { isGraph, subgraphsOf } from "./subgraphs.ts";
 
 const PREVIEW_LENGTH = 8;
 
@@ -21,7 +22,7 @@ function preview({ storage, dtype }: StoredTensor): string {
   return `[${first.join(", ")}${storage.length > PREVIEW_LENGTH ? ", ..." : ""}]`;
 }
 
-/** An op's attributes as text, less what its result's shape already says. */
+/** An op's attributes as text, less its subgraphs and what its result's shape already says. */
 export function formatAttributes(op: Op): string[] {
   switch (op.kind) {
     case "input":
@@ -35,7 +36,7 @@ export function formatAttributes(op: Op): string[] {
       return [];
     default:
       return attributesOf(op)
-        .filter(([name]) => Reflect.get(op, name) !== undefined)
+        .filter(([name]) => Reflect.get(op, name) !== undefined && !isGraph(Reflect.get(op, name)))
         .map(([name]) => `${name}=${formatValue(Reflect.get(op, name))}`);
   }
 }
@@ -50,7 +51,7 @@ export function formatResults({ results }: Node): string {
 }
 
 /**
- * A graph as text, one node to a line.
+ * A graph as text, one node to a line. Subgraphs follow their node, and number their values afresh.
  * @example
  * graph mlp {
  *   %0: f32[batch, 4] = input("x")
@@ -59,10 +60,17 @@ export function formatResults({ results }: Node): string {
  * }
  */
 export function print(graph: Graph): string {
-  const lines = graph.nodes.map((node) => {
+  return listing(`graph ${formatValue(graph.name)}`, graph, "");
+}
+
+function listing(title: string, graph: Graph, indent: string): string {
+  const lines = graph.nodes.flatMap((node) => {
     const operands = [...node.inputs.map(reference), ...formatAttributes(node.op)];
-    return `  ${formatResults(node)} = ${formatValue(opName(node.op))}(${operands.join(", ")})\n`;
+    return [
+      `${indent}  ${formatResults(node)} = ${formatValue(opName(node.op))}(${operands.join(", ")})`,
+      ...subgraphsOf(node.op).map(([name, subgraph]) => listing(name, subgraph, `${indent}    `)),
+    ];
   });
-  const outputs = `  return ${graph.outputs.map(reference).join(", ")}`.trimEnd();
-  return `graph ${formatValue(graph.name)} {\n${lines.join("")}${outputs}\n}`;
+  const outputs = `${indent}  return ${graph.outputs.map(reference).join(", ")}`.trimEnd();
+  return [`${indent}${title} {`, ...lines, outputs, `${indent}}`].join("\n");
 }

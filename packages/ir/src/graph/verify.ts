@@ -1,13 +1,10 @@
 import { describe, RlxError, ShapeError } from "../errors.ts";
-import { bindOp } from "../ops/identity.ts";
-import { infer } from "../ops/rules.ts";
+import type { Op } from "../ops/op.ts";
+import { attributesOf, infer } from "../ops/rules.ts";
 import { dims } from "../types/dims.ts";
 import { formatShape, sameShape } from "../types/shape.ts";
 import type { Graph, Node, Value } from "./graph.ts";
-
-function isDeclaration(node: Node): node is Node & { op: { kind: "input" | "param" } } {
-  return node.op.kind === "input" || node.op.kind === "param";
-}
+import { isDeclaration, isGraph } from "./subgraphs.ts";
 
 /** Requires that `value` is one of those made so far. */
 function requireMade(value: Value, made: readonly Value[]): void {
@@ -31,6 +28,15 @@ function verifyNode({ op, inputs, results }: Node, made: readonly Value[]): void
   }
 }
 
+/** Binding an attribute finds the symbols that have no size. A subgraph has those of the graph around it. */
+function verifyAttributes(op: Op, symbols: ReadonlyMap<string, number>): void {
+  for (const [name, type] of attributesOf(op)) {
+    const value: unknown = Reflect.get(op, name);
+    if (isGraph(value)) verifyWithin(value, symbols);
+    else type.bind?.(value, symbols);
+  }
+}
+
 /** A run learns a symbol's size from an input or a param that has the symbol itself as a dim. */
 function declaredSymbols(graph: Graph): Map<string, number> {
   const declared = graph.nodes.filter(isDeclaration).flatMap((node) => node.op.shape.dims);
@@ -43,7 +49,10 @@ function declaredSymbols(graph: Graph): Map<string, number> {
  */
 export function verify(graph: Graph): void {
   if (!Array.isArray(graph?.nodes)) throw new RlxError(`verify: expected a graph, got ${describe(graph)}`);
-  const symbols = declaredSymbols(graph);
+  verifyWithin(graph, declaredSymbols(graph));
+}
+
+function verifyWithin(graph: Graph, symbols: ReadonlyMap<string, number>): void {
   const names = new Set<string>();
   const made: Value[] = [];
   let place = "the outputs";
@@ -55,7 +64,7 @@ export function verify(graph: Graph): void {
       if (isDeclaration(node)) {
         if (names.has(node.op.name)) throw new RlxError(`the name "${node.op.name}" is declared twice`);
         names.add(node.op.name);
-      } else bindOp(node.op, symbols);
+      } else verifyAttributes(node.op, symbols);
       for (const dim of node.results.flatMap((result) => result.shape.dims)) dims.evaluate(dim, symbols);
     }
     place = "the outputs";

@@ -1,5 +1,7 @@
 import type { Scalar } from "../data/scalar.ts";
 import { isStoredTensor, type StoredTensor } from "../data/tensor.ts";
+import type { Graph } from "../graph/graph.ts";
+import { isGraph } from "../graph/subgraphs.ts";
 import { type Dim, dims, isDim } from "../types/dims.ts";
 import { type DType, isDType } from "../types/dtype.ts";
 import { isSize, shape as makeShape, type Shape } from "../types/shape.ts";
@@ -41,6 +43,7 @@ export const scalar = attributeType<Scalar>(
 );
 export const dtype = attributeType<DType>("a dtype", isDType);
 export const tensor = attributeType<StoredTensor>("a stored tensor", isStoredTensor);
+export const graph = attributeType<Graph>("a graph", isGraph, (value, sizes) => value.withSizes(sizes));
 
 /** A dim that may be negative, such as a bound. */
 export const dim = attributeType<Dim>("a whole number or a symbolic size", isDim, dims.evaluate);

@@ -20,7 +20,7 @@ export type NoAttributes = Record<never, never>;
 export interface Definition<A> {
   readonly attributes: { readonly [Name in keyof A]: AttributeType<A[Name]> };
   /** The number of inputs, or the least number. */
-  readonly arity: number | { readonly atLeast: number } | ((op: A) => number);
+  readonly arity: number | { readonly atLeast: number } | ((op: A) => number | { readonly atLeast: number });
   /** The shape of each result. Its errors need not name the op: the caller adds that. */
   infer(inputs: Inputs<Shape>, op: A): Shape | readonly Shape[];
 }
@@ -47,11 +47,15 @@ export interface Composite<A> extends Definition<A> {
   decompose(g: Builder<Operand>, inputs: Inputs<Operand>, op: A): Operand | readonly Operand[];
 }
 
+/** An op that runs subgraphs. The runtime does that for every device. */
+export interface Control<A> extends Definition<A> {}
+
 // A family of ops is an interface from kinds to attributes, and a table of one of these types. A kind
 // without a record, or a record without a rule, is a type error.
 export type Primitives<Family> = { readonly [Kind in keyof Family]: Primitive<Family[Kind]> };
 export type ElementwisePrimitives<Family> = { readonly [Kind in keyof Family]: ElementwisePrimitive<Family[Kind]> };
 export type Composites<Family> = { readonly [Kind in keyof Family]: Composite<Family[Kind]> };
+export type Controls<Family> = { readonly [Kind in keyof Family]: Control<Family[Kind]> };
 
 /** The union of a family's ops, discriminated by `kind`. */
 export type OpsOf<Family> = { [Kind in keyof Family]: Readonly<{ kind: Kind } & Family[Kind]> }[keyof Family];

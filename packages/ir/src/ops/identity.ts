@@ -1,3 +1,5 @@
+import type { Graph, Value } from "../graph/graph.ts";
+import { isGraph } from "../graph/subgraphs.ts";
 import { DerivedDim } from "../types/dims.ts";
 import { formatShape } from "../types/shape.ts";
 import * as attribute from "./attributes.ts";
@@ -7,9 +9,15 @@ import { attributesOf } from "./rules.ts";
 const serialNumbers = new WeakMap<object, number>();
 let nextSerialNumber = 0;
 
+function graphKey({ nodes, outputs }: Graph): string {
+  const ids = (values: readonly Value[]): string => values.map(({ id }) => id).join();
+  return `{${nodes.map(({ op, inputs }) => `${opKey(op)} <${ids(inputs)};`).join("")}${ids(outputs)}}`;
+}
+
 function objectKey(value: object): string {
   if (Array.isArray(value)) return `[${value.map(valueKey).join()}]`;
   if (value instanceof DerivedDim) return `(${value.text})`;
+  if (isGraph(value)) return graphKey(value);
   if (attribute.shape.accepts(value)) return formatShape(value);
   if (!serialNumbers.has(value)) serialNumbers.set(value, nextSerialNumber++);
   return `#${serialNumbers.get(value)}`;
@@ -21,7 +29,7 @@ function valueKey(value: unknown): string {
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
-/** A string that is equal for equal ops. Constants' tensors and custom ops' definitions count by identity. */
+/** A string that is equal for equal ops. Subgraphs count by structure, constants and custom ops by identity. */
 export function opKey(op: Op): string {
   let key: string = op.kind;
   for (const [name] of attributesOf(op)) key += ` ${valueKey(Reflect.get(op, name))}`;

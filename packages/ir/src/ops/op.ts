@@ -11,13 +11,16 @@ import { type PoolingOps, poolingOps } from "../composites/pooling.ts";
 import { type RandomOps, randomOps } from "../composites/random.ts";
 import { type ResizeOps, resizeOps } from "../composites/resize.ts";
 import { type StatisticOps, statisticOps } from "../composites/statistics.ts";
+import { type CondOps, condOps } from "../control/cond.ts";
+import { type ScanOps, scanOps } from "../control/scan.ts";
+import { type WhileLoopOps, whileLoopOps } from "../control/while-loop.ts";
 import { type ElementwiseOps, elementwiseOps } from "../primitives/elementwise.ts";
 import { type IndexingOps, indexingOps } from "../primitives/indexing.ts";
 import { type LayoutOps, layoutOps } from "../primitives/layout.ts";
 import { type MatmulOps, matmulOps } from "../primitives/matmul.ts";
 import { type ReductionOps, reductionOps } from "../primitives/reductions.ts";
 import { type SourceOps, sourceOps } from "../primitives/sources.ts";
-import type { Composites, OpsOf, Primitives } from "./definition.ts";
+import type { Composites, Controls, OpsOf, Primitives } from "./definition.ts";
 
 interface PrimitiveFamilies extends SourceOps, ElementwiseOps, LayoutOps, ReductionOps, MatmulOps, IndexingOps {}
 
@@ -35,6 +38,8 @@ interface CompositeFamilies
     ResizeOps,
     RandomOps,
     CustomOps {}
+
+interface ControlFamilies extends ScanOps, CondOps, WhileLoopOps {}
 
 export const primitives: Primitives<PrimitiveFamilies> = {
   ...sourceOps,
@@ -61,6 +66,8 @@ export const composites: Composites<CompositeFamilies> = {
   ...customOps,
 };
 
+export const controls: Controls<ControlFamilies> = { ...scanOps, ...condOps, ...whileLoopOps };
+
 /** An op that every device implements. */
 export type PrimitiveOp = OpsOf<PrimitiveFamilies>;
 
@@ -73,8 +80,11 @@ export type ElementwiseKind = ElementwiseOp["kind"];
 /** An op that `decompose` turns into other ops. */
 export type CompositeOp = OpsOf<CompositeFamilies>;
 
+/** A loop or a branch. It holds subgraphs, whose inputs are their parameters and whose symbols are the outer graph's. */
+export type ControlOp = OpsOf<ControlFamilies>;
+
 /** What a node does: a `kind` and that kind's attributes, such as `{ kind: "gather", axis: 0 }`. */
-export type Op = PrimitiveOp | CompositeOp;
+export type Op = PrimitiveOp | CompositeOp | ControlOp;
 
 /** The op of one kind, such as `OpOfKind<"slice">`. */
 export type OpOfKind<Kind extends Op["kind"]> = Extract<Op, { kind: Kind }>;
@@ -82,6 +92,11 @@ export type OpOfKind<Kind extends Op["kind"]> = Extract<Op, { kind: Kind }>;
 /** Whether devices implement the op themselves. */
 export function isPrimitive(op: Op): op is PrimitiveOp {
   return Object.hasOwn(primitives, op.kind);
+}
+
+/** Whether the op is a loop or a branch, and so neither a primitive nor a composite. */
+export function isControl(op: Op): op is ControlOp {
+  return Object.hasOwn(controls, op.kind);
 }
 
 /** Whether the op is an elementwise primitive. */

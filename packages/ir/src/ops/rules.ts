@@ -14,7 +14,17 @@ import type {
   Primitive,
   ScalarFunction,
 } from "./definition.ts";
-import { composites, type ElementwiseOp, isPrimitive, type Op, opName, type PrimitiveOp, primitives } from "./op.ts";
+import {
+  composites,
+  controls,
+  type ElementwiseOp,
+  isControl,
+  isPrimitive,
+  type Op,
+  opName,
+  type PrimitiveOp,
+  primitives,
+} from "./op.ts";
 
 /** An attribute's name and type. */
 export type AttributeEntry = readonly [name: string, type: AttributeType<unknown>];
@@ -30,7 +40,7 @@ const entries = new Map<string, Entry>();
 function entryOf(op: Pick<Op, "kind">): Entry {
   const known = entries.get(op?.kind);
   if (known) return known;
-  const table = [primitives, composites].find((family) => Object.hasOwn(family, op?.kind));
+  const table = [primitives, composites, controls].find((family) => Object.hasOwn(family, op?.kind));
   if (!table) throw new RlxError(`${describe(op?.kind)} is not a kind of op`);
   const definition: Definition<Op> = Reflect.get(table, op.kind);
   const entry = { definition, attributes: Object.entries<AttributeType<unknown>>(definition.attributes) };
@@ -77,6 +87,7 @@ export function infer(op: Op, inputs: readonly Shape[]): Shape[] {
  */
 export function decompose<V extends Operand>(builder: Builder<V>, op: Op, inputs: readonly V[]): V[] {
   if (isPrimitive(op)) throw new RlxError(`${op.kind} is a primitive, so it has no decomposition`);
+  if (isControl(op)) throw new RlxError(`${op.kind} is control flow, so it has no decomposition`);
   const definition = entryOf(op).definition as Composite<Op>;
   const expected = infer(
     op,
@@ -106,7 +117,10 @@ function requireShapes(results: readonly Operand[], expected: readonly Shape[]):
  * array with an input.
  */
 export function evaluate(op: PrimitiveOp, inputs: readonly StoredTensor[]): StoredTensor[] {
-  if (!isPrimitive(op)) throw new RlxError(`${opName(op)} is a composite: decompose it before evaluating`);
+  if (!isPrimitive(op))
+    throw new RlxError(
+      `${opName(op)} is ${isControl(op) ? "control flow: run its graph on a device" : "a composite: decompose it before evaluating"}`,
+    );
   const [result] = infer(
     op,
     inputs.map((x) => shape(x.shape, x.dtype)),
