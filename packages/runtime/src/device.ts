@@ -1,4 +1,5 @@
 import type { DType, RlxError, Storage, StoredTensor } from "@rlx/ir";
+import type { Kernel } from "./plan/kernel.ts";
 import type { Plan } from "./plan/plan.ts";
 
 /** An immutable tensor in a device's memory. It is freed when nothing refers to it. */
@@ -28,14 +29,16 @@ export interface Capabilities {
 export interface RunOptions {
   /** Stops an asynchronous run, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
+  /** Profiles the run: a device that can time its kernels one by one calls this after each. */
+  readonly onKernel?: ((kernel: Kernel, milliseconds: number) => void) | undefined;
 }
 
 /** A plan that is ready to run. Arguments come in the order of `plan.arguments`, already checked. */
 export interface Executable {
   /** Returns new tensors without yielding. A device that works in the background only enqueues the work. */
-  runSync(args: readonly DeviceTensor[]): DeviceTensor[];
+  runSync(args: readonly DeviceTensor[], options?: RunOptions): DeviceTensor[];
   /** The same without blocking the event loop for long. Where it is missing, `runSync` serves. */
-  run?(args: readonly DeviceTensor[], options: RunOptions): Promise<DeviceTensor[]>;
+  run?: ((args: readonly DeviceTensor[], options: RunOptions) => Promise<DeviceTensor[]>) | undefined;
   close?(): void;
 }
 

@@ -1,8 +1,5 @@
-// For users.
-
-// For backends.
 export type { Capabilities, Device, DeviceInfo, DeviceTensor, Executable, Ownership, RunOptions } from "./device.ts";
-export { type LoadedGraph, load } from "./load.ts";
+export { type LoadedGraph, type LoadedRunOptions, load } from "./load.ts";
 export { LruCache } from "./lru-cache.ts";
 export { compile, type Inputs, type Model } from "./model.ts";
 export { type AxisChoice, axesOf, mergeAxes, withAxes } from "./plan/axes.ts";

@@ -1,54 +1,62 @@
-import { bindSymbols, DTypeError, type Graph, type OpOfKind, opName } from "@rlx/ir";
+import { bindSymbols, DeviceError, type Graph, type OpOfKind } from "@rlx/ir";
+import { compileRoutine } from "./control/compile.ts";
+import { StagedPlan } from "./control/staged-plan.ts";
 import type { Device, DeviceTensor, Executable, RunOptions } from "./device.ts";
-import { fuse } from "./fuse/fuse.ts";
 import { LruCache } from "./lru-cache.ts";
-import { bindPlan } from "./plan/bind.ts";
 import type { Plan } from "./plan/plan.ts";
-import type { LoweredGraph } from "./simplify/lowered.ts";
-import { isDeclared, simplify } from "./simplify/simplify.ts";
-import { sizeChecker } from "./size-checks.ts";
+import type { Routine } from "./routine.ts";
+import { isDeclared } from "./simplify/simplify.ts";
 
 /** How many sets of sizes a dynamic graph stays prepared for. */
 const MOST_BINDINGS = 128;
+const NONE: readonly number[] = [];
 
 type Declared = OpOfKind<"input" | "param">;
+
+export interface LoadedRunOptions extends RunOptions {
+  /** The places of arguments that nobody will use again, and whose memory the results may therefore take. */
+  readonly donated?: readonly number[] | undefined;
+}
 
 /** A graph compiled for a device, which runs on tensors that are already there. */
 export class LoadedGraph {
   readonly plan: Plan;
   /** The inputs and params, in the order in which a run takes them. */
   readonly declared: readonly Declared[];
+  /** Whether it reads a value to choose a branch or end a loop. `runSync` then needs a device with `readSync`. */
+  readonly needsWaiting: boolean;
+  /** Whether `run` may still read its arguments after it has yielded. */
+  readonly isStaged: boolean;
   private readonly device: Device;
-  private readonly checkSizes: ((sizes: ReadonlyMap<string, number>) => void) | undefined;
-  private readonly constants: readonly DeviceTensor[];
+  private readonly routine: Routine;
   private readonly executables = new LruCache<string, Executable>(MOST_BINDINGS, (evicted) => evicted.close?.());
   /** Most runs have the shapes of the one before, and then need no binding. */
-  private latest: { shapes: Pick<DeviceTensor, "dtype" | "shape">[]; executable: Executable } | undefined;
+  private latest:
+    | { shapes: Pick<DeviceTensor, "dtype" | "shape">[]; donated: string; executable: Executable }
+    | undefined;
 
   constructor(graph: Graph, device: Device) {
-    const source = graph.clone();
     this.device = device;
-    const lowered = simplify(source, device.capabilities);
-    checkDTypes(lowered, device);
-    this.plan = fuse(source, lowered);
-    this.declared = source.nodes.flatMap(({ op }) => (isDeclared(op) ? [op] : []));
-    const isDynamic = this.declared.some(({ shape }) => shape.numElements === undefined);
-    this.checkSizes = isDynamic ? sizeChecker(source, lowered) : undefined;
-    this.constants = this.plan.buffers.flatMap((buffer) =>
-      buffer.kind === "constant" ? [device.upload(buffer.tensor, "shared")] : [],
-    );
+    this.routine = compileRoutine(graph.clone(), device);
+    this.plan = this.routine.plan;
+    this.needsWaiting = this.routine.needsWaiting;
+    this.isStaged = this.plan instanceof StagedPlan;
+    this.declared = graph.nodes.flatMap(({ op }) => (isDeclared(op) ? [op] : []));
   }
 
   /** A fault in the data is not thrown here. It comes when a result that depends on it is read. */
-  runSync(args: readonly DeviceTensor[]): DeviceTensor[] {
-    return this.executableFor(args).runSync(this.withConstants(args));
+  runSync(args: readonly DeviceTensor[], options?: LoadedRunOptions): DeviceTensor[] {
+    if (this.needsWaiting && !this.device.readSync) {
+      const { name } = this.device.info;
+      throw new DeviceError(`cond and whileLoop have to wait for the ${name} device; read the result with await`);
+    }
+    return this.executableFor(args, options?.donated).runSync(args, options);
   }
 
-  async run(args: readonly DeviceTensor[], options: RunOptions = {}): Promise<DeviceTensor[]> {
+  async run(args: readonly DeviceTensor[], options: LoadedRunOptions = {}): Promise<DeviceTensor[]> {
     options.signal?.throwIfAborted();
-    const executable = this.executableFor(args);
-    const all = this.withConstants(args);
-    return executable.run ? executable.run(all, options) : executable.runSync(all);
+    const executable = this.executableFor(args, options.donated);
+    return executable.run ? executable.run(args, options) : executable.runSync(args, options);
   }
 
   /** Frees what the device prepared. A later run prepares it again. */
@@ -57,20 +65,24 @@ export class LoadedGraph {
     this.executables.clear();
   }
 
-  private withConstants(args: readonly DeviceTensor[]): readonly DeviceTensor[] {
-    return this.constants.length === 0 ? args : [...args, ...this.constants];
-  }
-
-  private executableFor(args: readonly DeviceTensor[]): Executable {
-    if (this.latest && sameShapes(this.latest.shapes, args)) return this.latest.executable;
+  private executableFor(args: readonly DeviceTensor[], offered = NONE): Executable {
+    const places = offered.length > 0 ? passedOnce(args, offered) : NONE;
+    const donated = places === NONE ? "" : String(places);
+    if (this.latest?.donated === donated && sameShapes(this.latest.shapes, args)) return this.latest.executable;
     const sizes = bindSymbols(this.declared, args);
-    const executable = this.executables.obtain(String([...sizes.values()]), () => {
-      this.checkSizes?.(sizes);
-      return this.device.prepare(bindPlan(this.plan, sizes, this.device.capabilities));
-    });
-    this.latest = { shapes: args.map(({ dtype, shape }) => ({ dtype, shape: [...shape] })), executable };
+    const executable = this.executables.obtain(`${[...sizes.values()]} ${donated}`, () =>
+      this.routine.prepare(sizes, places),
+    );
+    this.latest = { shapes: args.map(({ dtype, shape }) => ({ dtype, shape: [...shape] })), donated, executable };
     return executable;
   }
+}
+
+/** A tensor that is two arguments cannot give its memory away as one of them. */
+function passedOnce(args: readonly DeviceTensor[], places: readonly number[]): number[] {
+  const counts = new Map<DeviceTensor, number>();
+  for (const arg of args) counts.set(arg, (counts.get(arg) ?? 0) + 1);
+  return places.filter((place) => counts.get(args[place]!) === 1);
 }
 
 function sameShapes(known: readonly Pick<DeviceTensor, "dtype" | "shape">[], args: readonly DeviceTensor[]): boolean {
@@ -81,12 +93,6 @@ function sameShapes(known: readonly Pick<DeviceTensor, "dtype" | "shape">[], arg
     for (let axis = 0; axis < a.shape.length; axis++) if (a.shape[axis] !== b.shape[axis]) return false;
   }
   return true;
-}
-
-function checkDTypes({ values }: LoweredGraph, { info, capabilities }: Device): void {
-  const refused = values.find((value) => !capabilities.dtypes.includes(value.shape.dtype));
-  if (!refused) return;
-  throw new DTypeError(`${opName(refused.origin.op)}: the ${info.name} device has no ${refused.shape.dtype}`);
 }
 
 /** Simplifies and fuses a graph for a device. `compile` is the same for host tensors, by name. */

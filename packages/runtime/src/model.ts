@@ -47,10 +47,10 @@ export class Model {
   }
 
   /** The same without yielding, on a device that can wait for its results, such as a CPU. */
-  runSync(inputs: Inputs = {}): HostTensor[] {
+  runSync(inputs: Inputs = {}, options?: Pick<RunOptions, "onKernel">): HostTensor[] {
     const { device } = this;
     if (!device.readSync) throw new RlxError(`the ${device.info.name} device has no runSync: use await run()`);
-    const results = this.loaded.runSync(this.argumentsFor(inputs));
+    const results = this.loaded.runSync(this.argumentsFor(inputs), options);
     return results.map((result) => hostTensor(result, device.readSync!(result, "shared")));
   }
 
@@ -75,7 +75,8 @@ export class Model {
         return this.params.get(name)!;
       }
       if (!Object.hasOwn(inputs, name)) throw new RlxError(`the input ${quoted([name])} of ${graph} is missing`);
-      return this.device.upload(toStored(inputs[name]!, `the input ${quoted([name])}`), "caller");
+      const stored = toStored(inputs[name]!, `the input ${quoted([name])}`);
+      return this.loaded.isStaged ? this.device.upload(copyOf(stored), "shared") : this.device.upload(stored, "caller");
     });
   }
 

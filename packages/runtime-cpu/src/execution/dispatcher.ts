@@ -11,7 +11,7 @@ import type { Target } from "../vector/target.ts";
  */
 
 /** Byte offsets in a run's frame. The commands follow the header. */
-export const HEADER = { commands: 0, aborted: 8, scratch: 16, scratchStride: 24, bytes: 64 } as const;
+export const HEADER = { aborted: 0, scratch: 8, scratchStride: 16, bytes: 64 } as const;
 
 /** `ticketsPerSeat` is 0 for a command that the leader runs alone. */
 export const COMMAND = { handle: 0, args: 8, tiles: 16, tilesPerTicket: 24, ticketsPerSeat: 32, bytes: 40 } as const;
@@ -108,11 +108,11 @@ function share(k: Assembler, pool: Register, frame: Register, command: Register,
   );
 }
 
-/** Of (frame, pool). Runs every command of a frame, and works alone while another run has the pool. */
+/** Of (frame, pool, first command, end command). Runs those commands, and works alone while another run has the pool. */
 export function leaderProgram(target: Target, hasPool: boolean): Program {
   const k = new Assembler(target);
-  const [frame, pool] = k.parameters;
-  k.range(0, k.loadWord(at(frame, HEADER.commands)), 1, (index) => {
+  const [frame, pool, firstCommand, endCommand] = k.parameters;
+  k.range(firstCommand, endCommand, 1, (index) => {
     const command = k.pointer(at(frame, HEADER.bytes), k.times(index, COMMAND.bytes));
     // A Wasm engine only swaps in optimised code between calls, so even one thread goes a ticket at a time.
     const alone = () =>

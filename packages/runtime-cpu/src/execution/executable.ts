@@ -42,19 +42,22 @@ export class CpuExecutable implements Executable {
     this.isLong = launches.reduce((sum, { cycles }) => sum + cycles, 0) / threads >= LEAST_BACKGROUND_CYCLES;
   }
 
-  runSync(args: readonly DeviceTensor[]): CpuTensor[] {
+  runSync(args: readonly DeviceTensor[], options?: RunOptions): CpuTensor[] {
     this.requireOpen();
     const run = this.start(args as readonly CpuTensor[]);
     try {
-      this.machine.engine.call(this.crew.leader, run.load(), this.crew.address, 0, 0);
+      const frame = run.load();
+      if (options?.onKernel) this.profile(frame, options.onKernel);
+      else this.lead(frame, 0, this.image.plan.kernels.length);
       return run.results();
     } finally {
       run.release();
     }
   }
 
-  async run(args: readonly DeviceTensor[], { signal }: RunOptions): Promise<CpuTensor[]> {
-    if (!this.isLong || !this.machine.engine.threads) return this.runSync(args);
+  async run(args: readonly DeviceTensor[], options: RunOptions): Promise<CpuTensor[]> {
+    const { signal, onKernel } = options;
+    if (!this.isLong || !this.machine.engine.threads || onKernel) return this.runSync(args, options);
     const own = (args as readonly CpuTensor[]).map((tensor) => {
       const { dtype, shape, storage, borrowed } = tensor;
       return borrowed ? new CpuTensor(dtype, shape, this.machine.arrays.copy(dtype, storage)) : tensor;
@@ -70,13 +73,33 @@ export class CpuExecutable implements Executable {
     this.codes = undefined;
   }
 
+  private lead(frame: number, firstCommand: number, endCommand: number): void {
+    this.machine.engine.call(this.crew.leader, frame, this.crew.address, firstCommand, endCommand);
+  }
+
+  /** The listener is only called at the end, so that it disturbs no timing. */
+  private profile(frame: number, onKernel: NonNullable<RunOptions["onKernel"]>): void {
+    const { kernels } = this.image.plan;
+    const times = kernels.map((_, command) => {
+      const start = performance.now();
+      this.lead(frame, command, command + 1);
+      return performance.now() - start;
+    });
+    for (const [command, kernel] of kernels.entries()) onKernel(kernel, times[command]!);
+  }
+
   private async runInBackground(args: readonly CpuTensor[], signal: AbortSignal | undefined): Promise<CpuTensor[]> {
     signal?.throwIfAborted();
     const run = this.start(args);
     const abort = () => run.abort();
     signal?.addEventListener("abort", abort);
     try {
-      await this.machine.engine.threads!.call(this.crew.leader, [run.load(), this.crew.address, 0, 0]);
+      await this.machine.engine.threads!.call(this.crew.leader, [
+        run.load(),
+        this.crew.address,
+        0,
+        this.image.plan.kernels.length,
+      ]);
       signal?.throwIfAborted();
       return run.results();
     } finally {

@@ -29,6 +29,8 @@ interface Port {
   readonly count: number;
   /** Its first element in the frame, if it is copied through there. */
   readonly staged: number | undefined;
+  /** The place of the argument whose memory a result takes. */
+  readonly reuses: number | undefined;
 }
 
 interface FaultSite {
@@ -78,6 +80,9 @@ export class Image {
       const bytes = bufferBytes(buffer);
       if (buffer.kind !== "temporary" && bytes <= MOST_STAGED_BYTES) this.offsets.set(id, place(bytes));
     }
+    for (const [result, argument] of plan.reuses) {
+      if (this.offsets.has(result)) this.offsets.set(result, this.offsets.get(argument)!);
+    }
     // A page between two threads' scratch memory keeps one's prefetcher off the other's lines.
     const scratchStride = alignBytes(launches.reduce((most, launch) => Math.max(most, launch.scratchBytes), 0)) + 4096;
     this.relocations.push({ slot: HEADER.scratch, offset: place(scratchStride * threads) });
@@ -86,9 +91,12 @@ export class Image {
     for (const [id, offset] of arena.offsets) this.offsets.set(id, arenaStart + offset);
     this.frameBytes = end;
     this.arguments = plan.arguments.map((buffer) => this.portOf(buffer));
-    this.results = plan.results.map((buffer) => this.portOf(buffer));
+    const places = new Map(plan.arguments.map((buffer, place) => [buffer, place]));
+    this.results = plan.results.map((buffer) => ({
+      ...this.portOf(buffer),
+      reuses: places.get(plan.reuses.get(buffer)!),
+    }));
 
-    writeWord(this.cells, HEADER.commands, launches.length);
     writeWord(this.cells, HEADER.scratchStride, scratchStride);
     for (const [i, launch] of launches.entries()) {
       this.writeCommand(HEADER.bytes + i * COMMAND.bytes, launch, handles[i]!, argumentBlocks[i]!, threads);
@@ -115,7 +123,14 @@ export class Image {
   private portOf(buffer: number): Port {
     const { dtype, dims } = this.plan.buffers[buffer]!;
     const offset = this.offsets.get(buffer);
-    return { buffer, dtype, dims, count: elementCount(dims), staged: offset && offset / byteSize(dtype) };
+    return {
+      buffer,
+      dtype,
+      dims,
+      count: elementCount(dims),
+      staged: offset && offset / byteSize(dtype),
+      reuses: undefined,
+    };
   }
 
   private writeCommand(start: number, { tiles, cycles }: Launch, handle: number, args: number, threads: number): void {

@@ -1,6 +1,6 @@
 import { byteSize, type DType, type Storage } from "@rlx/ir";
 import type { Arrays } from "./arrays.ts";
-import type { CpuTensor } from "./tensor.ts";
+import { CpuTensor } from "./tensor.ts";
 
 /** Memory that kernels may address until it is released. */
 export interface Lease {
@@ -10,7 +10,7 @@ export interface Lease {
 
 export interface ResultLease extends Lease {
   /** What the kernels wrote. */
-  collect(): Storage;
+  collect(shape: readonly number[]): CpuTensor;
 }
 
 /** How kernels reach the tensors that are too large to copy through a run's frame. */
@@ -18,6 +18,8 @@ export interface Placement {
   lend(tensor: CpuTensor): Lease;
   /** An `aligned` result starts on a cache line, so its array need not start its buffer. Users expect that it does. */
   reserve(dtype: DType, count: number, aligned: boolean): ResultLease;
+  /** Puts a result in the memory of a donated tensor, which starts out with that one's elements. */
+  takeOver(tensor: CpuTensor): ResultLease;
   /** Drops whatever is only kept for speed. */
   trim(): void;
 }
@@ -32,13 +34,16 @@ export function inPlace(arrays: Arrays, addressOf: (array: ArrayBufferView) => n
     const start = (LINE_BYTES - (addressOf(roomy) % LINE_BYTES)) / byteSize(dtype);
     return roomy.subarray(start, start + count);
   };
+  const resultIn = (dtype: DType, storage: Storage): ResultLease => ({
+    address: addressOf(storage),
+    release,
+    collect: (shape) => new CpuTensor(dtype, shape, storage),
+  });
   return {
     // The lease refers to the array, so that it outlives the run.
     lend: ({ storage }) => ({ address: addressOf(storage), release, storage }),
-    reserve(dtype, count, aligned) {
-      const storage = aligned ? onLine(dtype, count) : arrays.unfilled(dtype, count);
-      return { address: addressOf(storage), release, collect: () => storage };
-    },
+    reserve: (dtype, count, aligned) => resultIn(dtype, aligned ? onLine(dtype, count) : arrays.unfilled(dtype, count)),
+    takeOver: ({ dtype, storage }) => resultIn(dtype, storage),
     trim() {},
   };
 }

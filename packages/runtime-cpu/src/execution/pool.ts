@@ -10,7 +10,7 @@ const WARM_UP_CYCLES = 2e6;
 
 /** The threads that run a frame. */
 export interface Crew {
-  /** A program of (frame, `address`). */
+  /** A program of (frame, `address`, first command, end command). */
   readonly leader: Code;
   readonly address: number;
   /** Gets ready for a run with this much work to share. */

@@ -3,7 +3,7 @@ import type { Engine, Region } from "../engine.ts";
 import type { Arrays } from "./arrays.ts";
 import { copyInto, viewOf } from "./memory.ts";
 import type { Lease, Placement, ResultLease } from "./placement.ts";
-import type { CpuTensor } from "./tensor.ts";
+import { CpuTensor } from "./tensor.ts";
 
 const FIRST_BUDGET = 96 * 2 ** 20;
 const LARGEST_BUDGET = 3 * 2 ** 30;
@@ -40,7 +40,7 @@ export class Residents implements Placement {
     const visitor = this.visitors.get(tensor) ?? { region: undefined, leases: 0, visits: 0, evicted: false };
     this.visitors.set(tensor, visitor);
     if (!visitor.region) this.admit(visitor, tensor);
-    if (++visitor.visits === 2) this.departures.register(tensor, visitor);
+    if (++visitor.visits === 2) this.departures.register(tensor, visitor, visitor);
     visitor.leases++;
     this.present.delete(visitor);
     this.present.add(visitor);
@@ -53,8 +53,27 @@ export class Residents implements Placement {
 
   reserve(dtype: DType, count: number): ResultLease {
     const region = this.allocate(count * byteSize(dtype));
-    const collect = () => this.arrays.copy(dtype, viewOf(region, dtype, count));
+    const collect = (shape: readonly number[]) =>
+      new CpuTensor(dtype, shape, this.arrays.copy(dtype, viewOf(region, dtype, count)));
     return { address: region.address, release: region.release, collect };
+  }
+
+  /** The result stays where it is, so state that is donated at every step is never copied in again. */
+  takeOver(donated: CpuTensor): ResultLease {
+    const { address, release } = this.lend(donated);
+    const visitor = this.visitors.get(donated)!;
+    const collect = (shape: readonly number[]): CpuTensor => {
+      const { dtype, storage } = donated;
+      copyInto(storage, viewOf(visitor.region!, dtype, storage.length));
+      const result = new CpuTensor(dtype, shape, storage);
+      this.visitors.delete(donated);
+      this.visitors.set(result, visitor);
+      this.departures.unregister(visitor);
+      this.departures.register(result, visitor, visitor);
+      visitor.visits = Math.max(visitor.visits, 2);
+      return result;
+    };
+    return { address, release, collect };
   }
 
   trim(): void {

@@ -37,8 +37,11 @@ export class Run {
       else if (image.isLinked(buffer)) this.link(i, buffer, placement.lend(args[i]!));
     }
     for (let i = 0; i < image.results.length; i++) {
-      const { buffer, dtype, count, staged } = image.results[i]!;
-      if (staged === undefined) this.link(args.length + i, buffer, placement.reserve(dtype, count, image.isInternal));
+      const { buffer, dtype, count, staged, reuses } = image.results[i]!;
+      if (staged !== undefined) continue;
+      const lease =
+        reuses === undefined ? placement.reserve(dtype, count, image.isInternal) : placement.takeOver(args[reuses]!);
+      this.link(args.length + i, buffer, lease);
     }
     return frame.region.address;
   }
@@ -53,7 +56,7 @@ export class Run {
     const { image, frame, args } = this;
     const results = image.results.map(({ dtype, dims, count, staged }, i) => {
       const lease = this.leases[args.length + i] as ResultLease | undefined;
-      return new CpuTensor(dtype, dims, lease ? lease.collect() : frame.view(dtype).slice(staged, staged! + count));
+      return lease?.collect(dims) ?? new CpuTensor(dtype, dims, frame.view(dtype).slice(staged, staged! + count));
     });
     const raised = image.faultSites.length > 0 ? this.raisedFaults() : undefined;
     if (raised || args.some(({ fault }) => fault)) {

@@ -7,6 +7,8 @@ export interface Operand {
   readonly size: number;
   /** Whether it is a param or a constant, which outlives the run. */
   readonly lasts: boolean;
+  /** Whether it is a result that lies in the memory of another operand. */
+  readonly overwrites: boolean;
 }
 
 /** A buffer that is made from a lasting one, once, and is then kept with that tensor under `layout`. */

@@ -14,6 +14,8 @@ interface MapVariant {
   readonly tiles: TileSlots;
   readonly ending: Ending;
   readonly unroll: number;
+  /** Whether it writes to a buffer that it reads. */
+  readonly inPlace: boolean;
 }
 
 /** Two cache lines of the result. More rows than that of a transposed input would evict each other. */
@@ -35,6 +37,7 @@ const launchMap = schedule("map", (k, variant: MapVariant) => {
   const { writes } = k.blueprint;
   const steps = writes.map(({ value }) => value);
   const writeAll = (point: Point) => {
+    if (variant.inPlace) for (const step of steps) point.value(step);
     for (const write of writes) point.write(write);
   };
   const rows = (point: Point, spans: Span[], columns: Span) =>
@@ -66,7 +69,7 @@ const launchMap = schedule("map", (k, variant: MapVariant) => {
   });
 });
 
-export function scheduleMap(source: Kernel, { target }: Context): Launch[] {
+export function scheduleMap(source: Kernel, { target, operands }: Context): Launch[] {
   const axes = source.extents.length > 0 ? axesOf(source) : [UNIT_AXIS];
   const vector = cheapest(axes.toReversed(), ({ from }) => pointCycles(source, from, target))!;
   // Where an access jumps along the vectors, the axis that it is dense along goes next, to use up its cache lines.
@@ -79,15 +82,16 @@ export function scheduleMap(source: Kernel, { target }: Context): Launch[] {
   const cycles = pointCycles(kernel, vectorAxis, target);
   const transposes = partner !== undefined && partner.extent >= TRANSPOSED_WIDTH;
   const tiling = Tiling.byWork(kernel.extents, cycles, true, transposes ? TRANSPOSED_WIDTH : undefined);
-  const ending = endingFor(vector.extent, lanesOf(target));
-  const unroll = jumping || ending === "partial" ? 1 : unrollFor(kernel);
+  const inPlace = operands.some(({ overwrites }) => overwrites);
+  const ending = inPlace ? "partial" : endingFor(vector.extent, lanesOf(target));
+  const unroll = jumping || vector.extent < lanesOf(target) ? 1 : unrollFor(kernel);
   return [
     launchMap(target, {
       kernel,
       vectorAxis,
       tiles: tiling.tiles,
       cycles: cycles * elementCount(kernel.extents),
-      variant: (args) => ({ tiles: tiling.slots(args), ending, unroll }),
+      variant: (args) => ({ tiles: tiling.slots(args), ending, unroll, inPlace }),
     }),
   ];
 }

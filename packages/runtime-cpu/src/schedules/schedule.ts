@@ -58,7 +58,7 @@ function renumbered(launch: Launch, ids: readonly number[]): Launch {
 
 function scheduleOf(
   like: Plan<number>,
-  parts: Pick<Plan<number>, "buffers" | "arguments" | "results">,
+  parts: Pick<Plan<number>, "buffers" | "arguments" | "results" | "reuses">,
   launches: Launch[],
 ) {
   return { plan: new Plan({ ...like, ...parts, kernels: launches.map(({ kernel }) => kernel) }), launches };
@@ -74,7 +74,8 @@ export function schedulePlan(plan: Plan<number>, target: Target, threads: number
     const local = withBuffers(kernel, (id) => ids.indexOf(id));
     const operands = ids.map((id): Operand => {
       const { kind, dims } = buffers[id]!;
-      return { size: elementCount(dims), lasts: kind === "param" || kind === "constant" };
+      const overwrites = ids.includes(plan.reuses.get(id)!);
+      return { size: elementCount(dims), lasts: kind === "param" || kind === "constant", overwrites };
     });
     const key = `${target.name} ${threads} ${JSON.stringify(operands)} ${keyOf(local)}`;
     const { context, launches } = scheduled.obtain(key, () => {
@@ -92,7 +93,7 @@ export function schedulePlan(plan: Plan<number>, target: Target, threads: number
       if (!derived) continue;
       const source = ids[derived.source]!;
       const own: PlanBuffer[] = [buffers[source]!, { kind: "result", dtype, dims: [size] }];
-      const parts = { buffers: own, arguments: [0], results: [1] };
+      const parts = { buffers: own, arguments: [0], results: [1], reuses: new Map() };
       args.push(buffers.length - 1);
       derivations.push({
         source: plan.arguments.indexOf(source),
@@ -100,10 +101,12 @@ export function schedulePlan(plan: Plan<number>, target: Target, threads: number
         schedule: () => ({ ...scheduleOf(plan, parts, [derived.fill()]), derivations: [], isInternal: true }),
       });
     }
-    return launches.map((launch) => renumbered(launch, ids));
+    // A copy onto itself does nothing, but stays in the list, since faults are traced through it.
+    const isIdle = kernel.terms.length === 1 && kernel.stores.length === 1 && operands.at(-1)!.overwrites;
+    return launches.map((launch) => ({ ...renumbered(launch, ids), tiles: isIdle ? 0 : launch.tiles }));
   });
   return {
-    ...scheduleOf(plan, { buffers, arguments: args, results: plan.results }, launches),
+    ...scheduleOf(plan, { ...plan, buffers, arguments: args }, launches),
     derivations,
     isInternal: false,
   };

@@ -103,8 +103,11 @@ export function affinesOf<Size extends Dim>(kernel: Kernel<Size>): Affine<Size>[
 }
 
 /** The same kernel on other buffers. */
-export function withBuffers(kernel: Kernel, renumber: (buffer: number) => number): Kernel {
-  const moved = <T extends { access: Access }>(user: T): T => ({
+export function withBuffers<Size extends Dim>(
+  kernel: Kernel<Size>,
+  renumber: (buffer: number) => number,
+): Kernel<Size> {
+  const moved = <T extends { access: Access<Size> }>(user: T): T => ({
     ...user,
     access: { ...user.access, buffer: renumber(user.access.buffer) },
   });

@@ -14,7 +14,8 @@ export type PlanBuffer<Size extends Dim = number> = BufferRole & {
   readonly dims: readonly Size[];
 };
 
-export type PlanParts<Size extends Dim> = Omit<Plan<Size>, "toString" | "drawing">;
+export type PlanParts<Size extends Dim> = Omit<Plan<Size>, "toString" | "drawing" | "reuses"> &
+  Partial<Pick<Plan<Size>, "reuses">>;
 
 /** What a graph compiles to: buffers, and the kernels that fill them. */
 export class Plan<Size extends Dim = Dim> {
@@ -29,6 +30,11 @@ export class Plan<Size extends Dim = Dim> {
   readonly results: readonly number[];
   /** In the order in which they run. Several may each write a part of one buffer. */
   readonly kernels: readonly Kernel<Size>[];
+  /**
+   * For some results, a donated argument whose memory the result may take. A device may ignore this. Where one map
+   * kernel uses both, it must read all that a point needs before it writes there, and visit each point once.
+   */
+  readonly reuses: ReadonlyMap<number, number>;
 
   constructor(parts: PlanParts<Size>) {
     this.source = parts.source;
@@ -37,6 +43,7 @@ export class Plan<Size extends Dim = Dim> {
     this.arguments = parts.arguments;
     this.results = parts.results;
     this.kernels = parts.kernels;
+    this.reuses = parts.reuses ?? new Map();
   }
 
   /** The kernels, what each fused, and the memory that a run needs. */

@@ -1,4 +1,4 @@
-import type { Node, Op, PrimitiveOp, Shape } from "@rlx/ir";
+import type { ControlOp, Node, Op, PrimitiveOp, Shape } from "@rlx/ir";
 
 /** A primitive, or a composite that the device wants whole. */
 export type LoweredOp = PrimitiveOp | Extract<Op, { kind: "attention" }>;
@@ -14,7 +14,20 @@ export interface Lowered {
   readonly origin: Node;
 }
 
+/** A loop or a branch. To the values after it, its results are inputs. */
+export interface Control {
+  readonly op: ControlOp;
+  readonly inputs: readonly Lowered[];
+  readonly shapes: readonly Shape[];
+  /** A result that nothing needs is missing. */
+  readonly results: readonly (Lowered | undefined)[];
+}
+
 export interface LoweredGraph {
+  /** The graph's inputs and params, in their order. */
+  readonly declared: readonly Lowered[];
+  /** Those that an output needs, in the order in which they were written. */
+  readonly controls: readonly Control[];
   /** Every input and param, and all else that an output needs. */
   readonly values: readonly Lowered[];
   readonly outputs: readonly Lowered[];

@@ -1,12 +1,27 @@
-import { Builder, decompose, type Graph, infer, isPrimitive, type Node, type Op, opKey } from "@rlx/ir";
+import {
+  Builder,
+  type ControlOp,
+  decompose,
+  type Graph,
+  infer,
+  isControl,
+  isPrimitive,
+  type Node,
+  type Op,
+  type Operand,
+  opKey,
+} from "@rlx/ir";
 import type { Capabilities } from "../device.ts";
 import { foldConstants } from "./fold.ts";
-import type { Lowered, LoweredGraph, LoweredOp } from "./lowered.ts";
+import type { Control, Lowered, LoweredGraph, LoweredOp } from "./lowered.ts";
 import { rewrite } from "./rewrites.ts";
 
 /** Decomposes, folds, rewrites and merges each op as it is added, so one pass does it all. */
 class Simplifier extends Builder<Lowered> {
   readonly values: Lowered[] = [];
+  readonly declared: Lowered[] = [];
+  /** The control op behind each of its results. */
+  readonly makers = new Map<Lowered, Control>();
   origin!: Node;
   private readonly kept: readonly string[];
   private readonly seen = new Map<string, Lowered>();
@@ -17,6 +32,7 @@ class Simplifier extends Builder<Lowered> {
   }
 
   opAll(op: Op, inputs: readonly Lowered[]): Lowered[] {
+    if (isControl(op)) return this.control(op, inputs);
     if (!this.isLowered(op)) return decompose(this, op, inputs);
     const shape = infer(
       op,
@@ -33,8 +49,38 @@ class Simplifier extends Builder<Lowered> {
       value = { id: this.values.length, op, inputs, shape, origin: this.origin };
       this.values.push(value);
       this.seen.set(key, value);
+      if (isDeclared(op)) this.declared.push(value);
     }
     return [value];
+  }
+
+  /** Equal control ops are never merged: `checkpoint` counts on that to compute its values again. */
+  private control(op: ControlOp, inputs: readonly Lowered[]): Lowered[] {
+    const known = inputs[0]?.op;
+    if (op.kind === "cond" && known?.kind === "literal") {
+      return replay(this, known.value ? op.whenTrue : op.whenFalse, inputs.slice(1));
+    }
+    const shapes = infer(
+      op,
+      inputs.map((input) => input.shape),
+    );
+    if (op.kind === "scan" && op.length === 0) {
+      return shapes.map(({ dims, dtype }, i) => (i < op.carryCount ? inputs[i]! : this.full(dims, 0, dtype)));
+    }
+    const results = shapes.map((shape): Lowered => {
+      const value = {
+        id: this.values.length,
+        op: { kind: "input", name: "", shape } as const,
+        inputs: [],
+        shape,
+        origin: this.origin,
+      };
+      this.values.push(value);
+      return value;
+    });
+    const control = { op, inputs, shapes, results };
+    for (const result of results) this.makers.set(result, control);
+    return results;
   }
 
   private isLowered(op: Op): op is LoweredOp {
@@ -56,19 +102,52 @@ export function liveNodes({ nodes, outputs }: Graph): Node[] {
   return live.reverse();
 }
 
-/** Lowers a graph to what a device runs, without constant, repeated or dead work. */
-export function simplify(graph: Graph, { composites }: Capabilities): LoweredGraph {
-  const simplifier = new Simplifier(composites);
-  const lowered: Lowered[] = [];
+/** Builds each live node of a graph anew, and returns what its outputs have become. */
+export function rebuild<V extends Operand>(graph: Graph, build: (node: Node, inputs: V[]) => readonly V[]): V[] {
+  const built: V[] = [];
   for (const node of liveNodes(graph)) {
-    simplifier.origin = node;
-    const inputs = node.inputs.map(({ id }) => lowered[id]!);
-    for (const [i, value] of simplifier.opAll(node.op, inputs).entries()) lowered[node.results[i]!.id] = value;
+    const results = build(
+      node,
+      node.inputs.map(({ id }) => built[id]!),
+    );
+    for (const [i, value] of results.entries()) built[node.results[i]!.id] = value;
   }
-  const outputs = graph.outputs.map(({ id }) => lowered[id]!);
-  const needed = new Set(outputs);
-  for (const value of simplifier.values.toReversed()) {
-    if (needed.has(value)) for (const input of value.inputs) needed.add(input);
+  return graph.outputs.map(({ id }) => built[id]!);
+}
+
+/** Applies a subgraph to arguments, in place. */
+export function replay<V extends Operand>(g: Builder<V>, graph: Graph, args: readonly V[]): V[] {
+  let next = 0;
+  return rebuild<V>(graph, ({ op }, inputs) => (isDeclared(op) ? [args[next++]!] : g.opAll(op, inputs)));
+}
+
+/**
+ * Lowers a graph to what a device runs, without constant, repeated or dead work. `origins` names the user's node behind
+ * a node of a graph that was itself derived.
+ */
+export function simplify(graph: Graph, { composites }: Capabilities, origins?: ReadonlyMap<Node, Node>): LoweredGraph {
+  const simplifier = new Simplifier(composites);
+  const outputs = rebuild<Lowered>(graph, (node, inputs) => {
+    simplifier.origin = origins?.get(node) ?? node;
+    return simplifier.opAll(node.op, inputs);
+  });
+  const { values, declared, makers } = simplifier;
+  const needed = new Set([...outputs, ...declared]);
+  const controls = new Set<Control>();
+  for (const value of values.toReversed()) {
+    if (!needed.has(value)) continue;
+    const maker = makers.get(value);
+    if (maker) controls.add(maker);
+    for (const input of (maker ?? value).inputs) needed.add(input);
   }
-  return { values: simplifier.values.filter((value) => needed.has(value) || isDeclared(value.op)), outputs };
+  const pruned = (control: Control): Control => ({
+    ...control,
+    results: control.results.map((result) => (needed.has(result!) ? result : undefined)),
+  });
+  return {
+    declared,
+    controls: [...controls].reverse().map(pruned),
+    values: values.filter((value) => needed.has(value)),
+    outputs,
+  };
 }

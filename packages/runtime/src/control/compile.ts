@@ -1,0 +1,77 @@
+import { bindOp, Graph, type Node, ShapeError, type Value } from "@rlx/ir";
+import type { Device, DeviceTensor } from "../device.ts";
+import { checkDTypes, type Routine, type Sizes, straightRoutine } from "../routine.ts";
+import type { Lowered, LoweredGraph } from "../simplify/lowered.ts";
+import { rebuild, simplify } from "../simplify/simplify.ts";
+import { sizeChecker } from "../size-checks.ts";
+import { controlRoutine } from "./loops.ts";
+import { StagedPlan } from "./staged-plan.ts";
+import { Segment, stagesOf } from "./stages.ts";
+import { call, TaskExecutable } from "./task.ts";
+
+/**
+ * Compiles any graph. Control flow runs here, above the device: each stretch between control ops, and each body, is a
+ * plan of its own, so a backend never sees a loop or a branch.
+ */
+export function compileRoutine(graph: Graph, device: Device, origins?: ReadonlyMap<Node, Node>): Routine {
+  const lowered = simplify(graph, device.capabilities, origins);
+  const routine = (lowered.controls.length > 0 ? stagedRoutine : straightRoutine)(graph, lowered, device);
+  return {
+    ...routine,
+    prepare(sizes, donated) {
+      try {
+        return routine.prepare(sizes, donated);
+      } catch (error) {
+        if (!(error instanceof ShapeError) || sizes.size === 0) throw error;
+        // A decomposition for symbols may not hold where one is 0. With numbers, only the user's own mistake is left.
+        return compileRoutine(withSizes(graph, sizes), device).prepare(new Map(), donated);
+      }
+    },
+  };
+}
+
+function withSizes(graph: Graph, sizes: Sizes): Graph {
+  const bound = new Graph(graph.name);
+  bound.setOutputs(rebuild<Value>(graph, ({ op }, inputs) => bound.opAll(bindOp(op, sizes), inputs)));
+  return bound;
+}
+
+function stagedRoutine(source: Graph, lowered: LoweredGraph, device: Device): Routine {
+  checkDTypes(lowered, device);
+  const stages = stagesOf(source.name, lowered).map((stage) => ({
+    inputs: stage.inputs,
+    results: stage.results,
+    routine:
+      stage instanceof Segment
+        ? compileRoutine(stage.graph, device, stage.origins)
+        : controlRoutine(stage, { device, compile: (graph) => compileRoutine(graph, device) }),
+  }));
+  const lastUse = new Map<Lowered | undefined, number>();
+  for (const [step, { inputs, results }] of stages.entries()) {
+    for (const value of [...inputs, ...results]) lastUse.set(value, step);
+  }
+  const checkSizes = sizeChecker(source, []);
+  const parts = stages.map(({ routine }) => routine.plan);
+
+  return {
+    plan: new StagedPlan(source, `plan ${source.name}`, parts),
+    needsWaiting: stages.some(({ routine }) => routine.needsWaiting),
+    prepare(sizes) {
+      checkSizes(sizes);
+      const executables = stages.map(({ routine }) => routine.prepare(sizes));
+      return new TaskExecutable(device, executables, function* (args) {
+        const live = new Map<Lowered | undefined, DeviceTensor>(lowered.declared.map((value, i) => [value, args[i]!]));
+        let tensors: DeviceTensor[] = [];
+        for (const [step, { inputs, results }] of stages.entries()) {
+          tensors = yield* call(
+            executables[step]!,
+            inputs.map((value) => live.get(value)!),
+          );
+          for (const [i, value] of results.entries()) live.set(value, tensors[i]!);
+          for (const value of [...inputs, ...results]) if (lastUse.get(value) === step) live.delete(value);
+        }
+        return tensors;
+      });
+    },
+  };
+}

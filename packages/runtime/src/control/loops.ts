@@ -1,0 +1,143 @@
+import { type ControlOp, dims, Graph, type OpOfKind, type Shape, shape, type Value } from "@rlx/ir";
+import type { Device, DeviceTensor, Executable } from "../device.ts";
+import type { Routine, Sizes } from "../routine.ts";
+import type { Control, Lowered } from "../simplify/lowered.ts";
+import { replay } from "../simplify/simplify.ts";
+import { Stacker } from "./stack.ts";
+import { StagedPlan } from "./staged-plan.ts";
+import { call, onDemand, TaskExecutable, test } from "./task.ts";
+
+export interface Compiler {
+  readonly device: Device;
+  compile(graph: Graph): Routine;
+}
+
+/** A loop this short gains less from packing its invariants once than keeping the packed copies costs. */
+const SHORT_LOOP = 2;
+
+const outlivesRun = ({ op }: Lowered): boolean => op.kind === "param" || op.kind === "constant";
+
+/** Declares a value for each operand. One that `lasts` is a param, which a device may prepare once. */
+function declare(g: Graph, operands: readonly Lowered[], lasts: (operand: Lowered, i: number) => boolean): Value[] {
+  return operands.map((operand, i) => g[lasts(operand, i) ? "param" : "input"](`%${i}`, operand.shape));
+}
+
+function compileBody(
+  compiler: Compiler,
+  name: string,
+  body: Graph,
+  operands: readonly Lowered[],
+  lasts: (operand: Lowered, i: number) => boolean,
+): Routine {
+  const g = new Graph(name);
+  g.setOutputs(replay(g, body, declare(g, operands, lasts)));
+  return compiler.compile(g);
+}
+
+/** Makes results of the right shapes from a predicate that has a fault, so that they inherit it. */
+function spreadFault({ device, compile }: Compiler, shapes: readonly Shape[], sizes: Sizes): Executable {
+  return onDemand(device, () => {
+    const g = new Graph("fault");
+    const predicate = g.input("predicate", shape([], "bool"));
+    g.setOutputs(shapes.map((own) => g.expand(g.cast(predicate, own.dtype), own.dims)));
+    return compile(g).prepare(sizes);
+  });
+}
+
+function cond(op: OpOfKind<"cond">, { inputs, shapes }: Control, compiler: Compiler): Routine {
+  const { device } = compiler;
+  const branches = (["whenFalse", "whenTrue"] as const).map((name) =>
+    compileBody(compiler, name, op[name], inputs.slice(1), outlivesRun),
+  );
+  return {
+    plan: new StagedPlan(op.whenTrue, "one of", branches.map(({ plan }) => plan).reverse()),
+    needsWaiting: true,
+    prepare(sizes) {
+      const ready = branches.map((branch) => onDemand(device, () => branch.prepare(sizes)));
+      const fault = spreadFault(compiler, shapes, sizes);
+      return new TaskExecutable(device, [...ready, fault], function* ([predicate, ...operands]) {
+        const taken = yield* test(predicate!);
+        return yield* taken === undefined ? call(fault, [predicate!]) : call(ready[+taken]!, operands);
+      });
+    },
+  };
+}
+
+function whileLoop(op: OpOfKind<"whileLoop">, { inputs, shapes }: Control, compiler: Compiler): Routine {
+  const { device } = compiler;
+  const parts = (["condition", "body"] as const).map((name) =>
+    compileBody(compiler, name, op[name], inputs, (_, i) => i >= op.carryCount),
+  );
+  return {
+    plan: new StagedPlan(
+      op.body,
+      "while",
+      parts.map(({ plan }) => plan),
+    ),
+    needsWaiting: true,
+    prepare(sizes) {
+      const [condition, body] = parts.map((part) => onDemand(device, () => part.prepare(sizes)));
+      const fault = spreadFault(compiler, shapes, sizes);
+      return new TaskExecutable(device, [condition!, body!, fault], function* (args) {
+        const invariants = args.slice(op.carryCount);
+        let carries = args.slice(0, op.carryCount);
+        for (;;) {
+          const [predicate] = yield* call(condition!, [...carries, ...invariants]);
+          const goesOn = yield* test(predicate!);
+          if (!goesOn) return goesOn === undefined ? yield* call(fault, [predicate!]) : carries;
+          carries = yield* call(body!, [...carries, ...invariants]);
+        }
+      });
+    },
+  };
+}
+
+/** The body takes whole sequences and the step's number, so its kernels read their slices in place. */
+function scan(op: OpOfKind<"scan">, { inputs, results, shapes }: Control, compiler: Compiler): Routine {
+  const { device } = compiler;
+  const { carryCount, sliceCount, length, reverse } = op;
+  const isShort = typeof length === "number" && length <= SHORT_LOOP;
+  const stacked = [...results.keys()].filter((i) => i >= carryCount && results[i]);
+
+  const g = new Graph("body");
+  const operands = declare(g, inputs, (own, i) => i >= carryCount + sliceCount && (!isShort || outlivesRun(own)));
+  const position = g.input("step", shape([], "i32"));
+  const sliced = operands.map((x, i) =>
+    i >= carryCount && i < carryCount + sliceCount ? g.gather(x, position, 0) : x,
+  );
+  const outputs = replay(g, op.body, sliced);
+  g.setOutputs([...outputs.slice(0, carryCount), ...stacked.map((i) => g.unsqueeze(outputs[i]!, 0))]);
+  const step = compiler.compile(g);
+
+  return {
+    plan: new StagedPlan(op.body, `${dims.format(length)} times`, [step.plan]),
+    needsWaiting: step.needsWaiting,
+    prepare(sizes) {
+      const count = dims.evaluate(length, sizes);
+      const body = onDemand(device, () => step.prepare(sizes));
+      const stackers = stacked.map((i) => new Stacker(compiler, shapes[i]!, sizes, reverse));
+      return new TaskExecutable(device, [body, ...stackers], function* (args) {
+        const rest = args.slice(carryCount);
+        const pieces = stackers.map((): DeviceTensor[] => []);
+        let carries = args.slice(0, carryCount);
+        for (let done = 0; done < count; done++) {
+          const storage = Int32Array.of(reverse ? count - 1 - done : done);
+          carries = yield* call(body, [
+            ...carries,
+            ...rest,
+            device.upload({ dtype: "i32", shape: [], storage }, "shared"),
+          ]);
+          for (const [i, slice] of carries.splice(carryCount).entries()) yield* stackers[i]!.push(pieces[i]!, slice);
+        }
+        for (const [i, place] of stacked.entries()) carries[place] = yield* stackers[i]!.finish(pieces[i]!);
+        return carries;
+      });
+    },
+  };
+}
+
+export function controlRoutine(control: Control, compiler: Compiler): Routine {
+  const op: ControlOp = control.op;
+  if (op.kind === "scan") return scan(op, control, compiler);
+  return op.kind === "cond" ? cond(op, control, compiler) : whileLoop(op, control, compiler);
+}
