@@ -7,12 +7,13 @@ import {
   type Graph,
   infer,
   isPrimitive,
+  liveNodes,
   type Op,
   type RlxError,
   type Shape,
   type StoredTensor,
 } from "@rlx/ir";
-import { isDeclared, liveNodes } from "./simplify/simplify.ts";
+import { isDeclared } from "./simplify/simplify.ts";
 
 /** A value's data, or the fault that stands in its place. */
 export interface Outcome {

@@ -6,13 +6,13 @@ import {
   infer,
   isControl,
   isElementwise,
+  liveNodes,
   type Op,
   opKey,
   type Shape,
   shape,
 } from "@rlx/ir";
 import type { Lowered } from "./simplify/lowered.ts";
-import { liveNodes } from "./simplify/simplify.ts";
 
 interface Rule {
   readonly op: Op;

@@ -1,8 +1,8 @@
-import { bindOp, Graph, type Node, ShapeError, type Value } from "@rlx/ir";
+import { type Graph, type Node, ShapeError } from "@rlx/ir";
 import type { Device, DeviceTensor } from "../device.ts";
-import { checkDTypes, type Routine, type Sizes, straightRoutine } from "../routine.ts";
+import { checkDTypes, type Routine, straightRoutine } from "../routine.ts";
 import type { Lowered, LoweredGraph } from "../simplify/lowered.ts";
-import { rebuild, simplify } from "../simplify/simplify.ts";
+import { simplify } from "../simplify/simplify.ts";
 import { sizeChecker } from "../size-checks.ts";
 import { controlRoutine } from "./loops.ts";
 import { StagedPlan } from "./staged-plan.ts";
@@ -24,16 +24,10 @@ export function compileRoutine(graph: Graph, device: Device, origins?: ReadonlyM
       } catch (error) {
         if (!(error instanceof ShapeError) || sizes.size === 0) throw error;
         // A decomposition for symbols may not hold where one is 0. With numbers, only the user's own mistake is left.
-        return compileRoutine(withSizes(graph, sizes), device).prepare(new Map(), donated);
+        return compileRoutine(graph.withSizes(sizes), device).prepare(new Map(), donated);
       }
     },
   };
-}
-
-function withSizes(graph: Graph, sizes: Sizes): Graph {
-  const bound = new Graph(graph.name);
-  bound.setOutputs(rebuild<Value>(graph, ({ op }, inputs) => bound.opAll(bindOp(op, sizes), inputs)));
-  return bound;
 }
 
 function stagedRoutine(source: Graph, lowered: LoweredGraph, device: Device): Routine {

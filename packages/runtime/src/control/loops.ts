@@ -1,8 +1,7 @@
-import { type ControlOp, dims, Graph, type OpOfKind, type Shape, shape, type Value } from "@rlx/ir";
+import { type ControlOp, dims, Graph, inline, type OpOfKind, type Shape, shape, type Value } from "@rlx/ir";
 import type { Device, DeviceTensor, Executable } from "../device.ts";
 import type { Routine, Sizes } from "../routine.ts";
 import type { Control, Lowered } from "../simplify/lowered.ts";
-import { replay } from "../simplify/simplify.ts";
 import { Stacker } from "./stack.ts";
 import { StagedPlan } from "./staged-plan.ts";
 import { call, onDemand, TaskExecutable, test } from "./task.ts";
@@ -30,7 +29,7 @@ function compileBody(
   lasts: (operand: Lowered, i: number) => boolean,
 ): Routine {
   const g = new Graph(name);
-  g.setOutputs(replay(g, body, declare(g, operands, lasts)));
+  g.setOutputs(inline(g, body, declare(g, operands, lasts)));
   return compiler.compile(g);
 }
 
@@ -105,7 +104,7 @@ function scan(op: OpOfKind<"scan">, { inputs, results, shapes }: Control, compil
   const sliced = operands.map((x, i) =>
     i >= carryCount && i < carryCount + sliceCount ? g.gather(x, position, 0) : x,
   );
-  const outputs = replay(g, op.body, sliced);
+  const outputs = inline(g, op.body, sliced);
   g.setOutputs([...outputs.slice(0, carryCount), ...stacked.map((i) => g.unsqueeze(outputs[i]!, 0))]);
   const step = compiler.compile(g);
 

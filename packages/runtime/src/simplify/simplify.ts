@@ -4,11 +4,11 @@ import {
   decompose,
   type Graph,
   infer,
+  inline,
   isControl,
   isPrimitive,
   type Node,
   type Op,
-  type Operand,
   opKey,
 } from "@rlx/ir";
 import type { Capabilities } from "../device.ts";
@@ -19,7 +19,6 @@ import { rewrite } from "./rewrites.ts";
 /** Decomposes, folds, rewrites and merges each op as it is added, so one pass does it all. */
 class Simplifier extends Builder<Lowered> {
   readonly values: Lowered[] = [];
-  readonly declared: Lowered[] = [];
   /** The control op behind each of its results. */
   readonly makers = new Map<Lowered, Control>();
   origin!: Node;
@@ -49,7 +48,6 @@ class Simplifier extends Builder<Lowered> {
       value = { id: this.values.length, op, inputs, shape, origin: this.origin };
       this.values.push(value);
       this.seen.set(key, value);
-      if (isDeclared(op)) this.declared.push(value);
     }
     return [value];
   }
@@ -58,7 +56,7 @@ class Simplifier extends Builder<Lowered> {
   private control(op: ControlOp, inputs: readonly Lowered[]): Lowered[] {
     const known = inputs[0]?.op;
     if (op.kind === "cond" && known?.kind === "literal") {
-      return replay(this, known.value ? op.whenTrue : op.whenFalse, inputs.slice(1));
+      return inline(this, known.value ? op.whenTrue : op.whenFalse, inputs.slice(1));
     }
     const shapes = infer(
       op,
@@ -91,47 +89,19 @@ class Simplifier extends Builder<Lowered> {
 export const isDeclared = (op: Op): op is Extract<Op, { kind: "input" | "param" }> =>
   op.kind === "input" || op.kind === "param";
 
-/** The nodes that the outputs need, and every input and param. */
-export function liveNodes({ nodes, outputs }: Graph): Node[] {
-  const needed = new Set(outputs.map(({ id }) => id));
-  const live = nodes.toReversed().filter(({ op, inputs, results }) => {
-    if (!isDeclared(op) && !results.some(({ id }) => needed.has(id))) return false;
-    for (const { id } of inputs) needed.add(id);
-    return true;
-  });
-  return live.reverse();
-}
-
-/** Builds each live node of a graph anew, and returns what its outputs have become. */
-export function rebuild<V extends Operand>(graph: Graph, build: (node: Node, inputs: V[]) => readonly V[]): V[] {
-  const built: V[] = [];
-  for (const node of liveNodes(graph)) {
-    const results = build(
-      node,
-      node.inputs.map(({ id }) => built[id]!),
-    );
-    for (const [i, value] of results.entries()) built[node.results[i]!.id] = value;
-  }
-  return graph.outputs.map(({ id }) => built[id]!);
-}
-
-/** Applies a subgraph to arguments, in place. */
-export function replay<V extends Operand>(g: Builder<V>, graph: Graph, args: readonly V[]): V[] {
-  let next = 0;
-  return rebuild<V>(graph, ({ op }, inputs) => (isDeclared(op) ? [args[next++]!] : g.opAll(op, inputs)));
-}
-
 /**
  * Lowers a graph to what a device runs, without constant, repeated or dead work. `origins` names the user's node behind
  * a node of a graph that was itself derived.
  */
 export function simplify(graph: Graph, { composites }: Capabilities, origins?: ReadonlyMap<Node, Node>): LoweredGraph {
   const simplifier = new Simplifier(composites);
-  const outputs = rebuild<Lowered>(graph, (node, inputs) => {
+  const lower = (node: Node, inputs: readonly Lowered[]): Lowered[] => {
     simplifier.origin = origins?.get(node) ?? node;
     return simplifier.opAll(node.op, inputs);
-  });
-  const { values, declared, makers } = simplifier;
+  };
+  const declared = graph.nodes.flatMap((node) => (isDeclared(node.op) ? lower(node, []) : []));
+  const outputs = inline(simplifier, graph, declared, lower);
+  const { values, makers } = simplifier;
   const needed = new Set([...outputs, ...declared]);
   const controls = new Set<Control>();
   for (const value of values.toReversed()) {
