@@ -8,12 +8,17 @@ import {
   storageClass,
   writeScalar,
 } from "@rlx/ir";
+import type { Device, DeviceTensor } from "@rlx/runtime";
 
 /** A tensor from a function of the row-major index. */
 export function tabulate(dtype: DType, shape: readonly number[], element: (index: number) => Scalar): StoredTensor {
   const storage = new (storageClass(dtype))(elementCount(shape));
   for (let i = 0; i < storage.length; i++) writeScalar(storage, dtype, i, element(i));
   return { dtype, shape, storage };
+}
+
+export async function read(device: Device, tensor: DeviceTensor): Promise<StoredTensor> {
+  return { dtype: tensor.dtype, shape: tensor.shape, storage: await device.read(tensor, "shared") };
 }
 
 export const elementsOf = ({ dtype, storage }: StoredTensor): Scalar[] =>

@@ -1,7 +1,7 @@
 import type { Graph, StoredTensor } from "@rlx/ir";
 import { type Device, type DeviceTensor, load, reference } from "@rlx/runtime";
 import { errorBounds } from "../bounds/bounds.ts";
-import { difference } from "../elements.ts";
+import { difference, read } from "../elements.ts";
 import { dirtyMemory } from "../junk.ts";
 import { isRefusal } from "../refusal.ts";
 import { nameOf, type Run, rebuilt, type Trial } from "./trial.ts";
@@ -28,10 +28,6 @@ function runner(graph: Graph, device: Device): { run(run: Run): Promise<DeviceTe
   };
   const names = graph.nodes.flatMap((node) => nameOf(node) ?? []);
   return { run: ({ feeds }) => loaded.run(names.map((name) => upload(feeds.get(name)!))), close: () => loaded.close() };
-}
-
-async function read(device: Device, tensor: DeviceTensor): Promise<StoredTensor> {
-  return { dtype: tensor.dtype, shape: tensor.shape, storage: await device.read(tensor, "shared") };
 }
 
 /** What the graph gives as it is written, for each run. */

@@ -34,12 +34,13 @@ function cast(g: Sketch, x: Value): Value {
 }
 
 function divide(g: Sketch, x: Value): Value {
-  const [a, b] = withPartner(g, g.as(x, isNumeric));
+  const y = g.as(x, isNumeric);
+  const [a, b] = withPartner(g, y);
   if (isInteger(a.shape.dtype)) {
     return g[g.random.oneOf(["div", "rem", "floorDiv", "mod"])](a, g.where(g.eq(b, g.like(b, 0)), g.like(b, 7), b));
   }
   if (g.random.chance(0.7))
-    return g.div(a, g.random.chance(0.3) ? g.like(a, g.random.oneOf([2, 3, -0.25])) : positive(g, b));
+    return g.random.chance(0.3) ? g.div(y, g.like(y, g.random.oneOf([2, 3, -0.25]))) : g.div(a, positive(g, b));
   return g[g.random.oneOf(["rem", "floorDiv", "mod"])](g.steadied(a), positive(g, g.steadied(b)));
 }
 
