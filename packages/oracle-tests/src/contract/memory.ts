@@ -70,6 +70,21 @@ export const memoryChecks: Checks = {
     }
   },
 
+  async "donating an argument changes no result and no other argument"(device) {
+    const graph = graphOf((g) => {
+      const [given, kept] = [g.input("given", shape(["n"])), g.input("kept", shape(["n"]))];
+      return [g.add(given, kept), g.sub(g.reverse(given, 0), kept)];
+    });
+    for (const length of LENGTHS) {
+      const [given] = loadAffine(device).runSync([device.upload(ramp(length), "shared")]);
+      const kept = device.upload(ramp(length), "shared");
+      const [sum, rest] = await load(graph, device).run([given!, kept], { donated: [0] });
+      await expectHolds(device, sum!, ramp(length, 1, 3));
+      await expectHolds(device, rest!, ramp(length, 2 * length - 1, -3));
+      await expectHolds(device, kept, ramp(length));
+    }
+  },
+
   async "a model's outputs share no memory with each other, its inputs or its params"(device) {
     const graph = graphOf((g) => {
       const [x, w] = [g.input("x", shape([2])), g.param("w", shape([2]))];
