@@ -81,6 +81,9 @@ importers:
       '@rlx/ir':
         specifier: workspace:^
         version: link:../packages/ir
+      '@rlx/nn':
+        specifier: workspace:^
+        version: link:../packages/nn
       '@rlx/runtime':
         specifier: workspace:^
         version: link:../packages/runtime
@@ -102,12 +105,34 @@ importers:
       '@rlx/tensor':
         specifier: workspace:^
         version: link:../tensor
+      '@zip.js/zip.js':
+        specifier: ^2.25.1
+        version: 2.25.1
     devDependencies:
       '@rlx/runtime':
         specifier: workspace:^
         version: link:../runtime
 
   packages/ir: {}
+
+  packages/nn:
+    dependencies:
+      '@rlx/ir':
+        specifier: workspace:^
+        version: link:../ir
+      '@rlx/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+    devDependencies:
+      '@rlx/io':
+        specifier: workspace:^
+        version: link:../io
+      '@rlx/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@rlx/runtime-cpu':
+        specifier: workspace:^
+        version: link:../runtime-cpu
 
   packages/oracle-tests:
     dependencies:
@@ -961,6 +986,10 @@ packages:
 
   '@webgpu/types@0.1.38':
     resolution: {integrity: sha512-7LrhVKz2PRh+DD7+S+PVaFd5HxaWQvoMqBbsV9fNJO1pjUs1P8bM2vQVNfk+3URTqbuTI7gkXi0rfsN0IadoBA==}
+
+  '@zip.js/zip.js@2.25.1':
+    resolution: {integrity: sha512-/ZRBU5LNmnmj/4SGnvSmYe5UMavqeOg4MvfoMhAr0CRQGpRITwOJ8QD+9ppCIEkuzXJVDz0pIc8ZHCXoKCio1Q==}
+    engines: {bun: '>=0.7.0', deno: '>=1.0.0', node: '>=18.0.0'}
 
   adm-zip@0.6.1:
     resolution: {integrity: sha512-Xwrja8nx9e5o2N1my4DsKCeKpdrnACyr1wtbPxBDgGzKzKyE9kRtBFA8mWldI+RVlD7CBZNWY/wQ2+ydwOR6kQ==}
@@ -2255,6 +2284,8 @@ snapshots:
       tinyrainbow: 3.2.1
 
   '@webgpu/types@0.1.38': {}
+
+  '@zip.js/zip.js@2.25.1': {}
 
   adm-zip@0.6.1: {}
 

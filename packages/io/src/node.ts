@@ -1,12 +1,8 @@
-// What Node loads in place of index.ts: the same names, with paths and `file:` URLs read from disk.
-import type { Tensor } from "@rlx/tensor";
-import { openInNode } from "./node-file.ts";
-import { readSafetensors } from "./safetensors/load.ts";
-import type { Source } from "./source.ts";
+// What Node loads in place of index.ts: the same names, with paths and `file:` URLs on disk.
+import { fileFunctions } from "./files.ts";
+import { node } from "./sources/node-platform.ts";
 
 export * from "./index.ts";
 
-/** The tensors of a safetensors file, by name. A string is a path, unless it starts like a URL. */
-export function loadSafetensors(source: Source): Promise<Record<string, Tensor>> {
-  return readSafetensors(source, openInNode);
-}
+export const { loadNpy, loadNpz, loadSafetensors, openSafetensors, saveNpy, saveNpz, saveSafetensors, withSource } =
+  fileFunctions(node);

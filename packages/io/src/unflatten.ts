@@ -1,5 +1,6 @@
 import { FormatError } from "@rlx/ir";
 import type { Tensor, Tree } from "@rlx/tensor";
+import { restoreTree } from "./outline.ts";
 
 const MAX_NAME_PARTS = 64;
 
@@ -7,11 +8,14 @@ type Branch = Map<string, Branch | Tensor>;
 
 /**
  * Nests tensors by their dotted names. Where the keys are exactly 0, 1, 2, ..., the level is an array.
+ * Given what `loadSafetensors` read from a tree that `saveSafetensors` wrote, it restores that tree exactly.
  * `Nested` is the layout that the caller expects, and is not checked.
  *
  * @example unflatten({ "blocks.0.weight": w, bias: b }) // { blocks: [{ weight: w }], bias: b }
  */
 export function unflatten<Nested = Record<string, Tree<Tensor>>>(tensors: Readonly<Record<string, Tensor>>): Nested {
+  const restored = restoreTree(tensors);
+  if (restored) return restored.tree as Nested;
   const root: Branch = new Map();
   for (const [name, tensor] of Object.entries(tensors)) insert(root, name, tensor);
   return nest(root) as Nested;

@@ -69,7 +69,7 @@ describe("sources", () => {
   test("bytes, which are copied, and blobs", async () => {
     const padded = Uint8Array.from([7, ...SAMPLE]);
     const sources = [padded.subarray(1), new DataView(padded.buffer, 1), padded.slice(1).buffer, new Blob([SAMPLE])];
-    const loaded = await Promise.all(sources.map(loadSafetensors));
+    const loaded = await Promise.all(sources.map((source) => loadSafetensors(source)));
     padded.fill(0);
     for (const tensors of loaded) expect(contents(tensors)).toEqual(SAMPLE_CONTENTS);
     await expect(loadSafetensors(42 as never)).rejects.toThrow(RlxError);
@@ -107,7 +107,7 @@ describe("sources", () => {
     const blob = new Blob([file({ a: entry("U8", [500], 0, 500), b: entry("U8", [300], 500, 800) }, "00".repeat(800))]);
     const slice = vi.spyOn(blob, "slice");
     await loadSafetensors(blob);
-    expect(slice.mock.calls.map(([start, end]) => end! - start!).slice(2)).toEqual([500, 300]);
+    expect(slice.mock.calls.map(([start, end]) => end! - start!).slice(-2)).toEqual([500, 300]);
   });
 });
 

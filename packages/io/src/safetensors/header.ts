@@ -1,5 +1,6 @@
-import { byteSize, type DType, FormatError, MAX_RANK } from "@rlx/ir";
-import type { ByteReader } from "../source.ts";
+import { byteSize, type DType, type FormatError, MAX_RANK, RlxError } from "@rlx/ir";
+import { type Refuse, refusal, refuseImpostor } from "../sources/identify.ts";
+import { type ByteReader, readBytes } from "../sources/reader.ts";
 
 /** A tensor in a safetensors file. `start` and `end` count from the first byte after the header. */
 export interface Entry {
@@ -10,16 +11,20 @@ export interface Entry {
   readonly end: number;
 }
 
+/** Free text that a file carries beside its tensors. */
+export type Metadata = Readonly<Record<string, string>>;
+
 export interface Header {
   readonly entries: readonly Entry[];
+  readonly metadata: Metadata;
   /** Where in the file the tensors' bytes begin. */
   readonly dataOffset: number;
 }
 
 const LENGTH_BYTES = 8;
 /** The format's own limit. */
-const MAX_HEADER_BYTES = 100_000_000;
-const SNIFFED_BYTES = 64;
+export const MAX_HEADER_BYTES = 100_000_000;
+const METADATA_KEY = "__metadata__";
 
 const DTYPE_NAMES: Readonly<Record<string, DType>> = {
   BOOL: "bool",
@@ -37,54 +42,66 @@ const DTYPE_NAMES: Readonly<Record<string, DType>> = {
   F64: "f64",
 };
 
-/** What people most often have in hand when they think that they have weights. */
-const IMPOSTORS: readonly (readonly [start: RegExp, problem: string])[] = [
-  [/^version https:\/\/git-lfs/, "it is a Git LFS pointer; `git lfs pull` fetches the file itself"],
-  [/^\s*<(!doctype|html|head|body|\?xml|!--)/i, "it is an HTML page; check that the address is that of the raw file"],
-  [/^PK.{2}/s, "it is a zip archive, such as a PyTorch checkpoint; convert it first"],
-  [/^GGUF/, "it is a GGUF file"],
-];
-
-type Refuse = (problem: string) => FormatError;
+/** The bytes that come before the tensors' own. Spaces pad them, so that the data is aligned. */
+export function encodeHeader(entries: readonly Entry[], metadata: Metadata): Uint8Array {
+  const fields = entries.map(({ name, dtype, shape, start, end }): [string, unknown] => {
+    if (name === METADATA_KEY) throw new RlxError(`safetensors reserves the name ${METADATA_KEY}; rename that tensor`);
+    const dtypeName = Object.keys(DTYPE_NAMES).find((each) => DTYPE_NAMES[each] === dtype);
+    return [name, { dtype: dtypeName, shape, data_offsets: [start, end] }];
+  });
+  if (Object.keys(metadata).length > 0) fields.unshift([METADATA_KEY, metadata]);
+  const json = new TextEncoder().encode(JSON.stringify(Object.fromEntries(fields)));
+  const length = Math.ceil(json.length / LENGTH_BYTES) * LENGTH_BYTES;
+  if (length > MAX_HEADER_BYTES) {
+    throw new RlxError(`a safetensors header may have ${MAX_HEADER_BYTES} bytes, but this one needs ${length}`);
+  }
+  const bytes = new Uint8Array(LENGTH_BYTES + length).fill(" ".charCodeAt(0));
+  new DataView(bytes.buffer).setBigUint64(0, BigInt(length), true);
+  bytes.set(json, LENGTH_BYTES);
+  return bytes;
+}
 
 /** Reads the header, and checks that its tensors cover the rest of the file exactly. */
 export async function readHeader(reader: ByteReader): Promise<Header> {
-  const refuse: Refuse = (problem) => new FormatError(`${reader.label} is not a valid safetensors file: ${problem}`);
-  const json = new Uint8Array(await readHeaderLength(reader, refuse));
-  await reader.readInto(json, LENGTH_BYTES);
-
-  const entries = Object.entries(parseJson(json, refuse))
-    .filter(([name]) => name !== "__metadata__")
+  const refuse = refusal(reader.label, "safetensors");
+  const json = await readBytes(reader, LENGTH_BYTES, await readHeaderLength(reader, refuse));
+  const header = parseJsonObject(json, (problem) => refuse(`its header ${problem}`));
+  const entries = Object.entries(header)
+    .filter(([name]) => name !== METADATA_KEY)
     .map(([name, fields]) => parseEntry(name, fields, refuse));
   const dataOffset = LENGTH_BYTES + json.length;
   checkCoverage(entries, reader.size - dataOffset, refuse);
-  return { entries, dataOffset };
+  return { entries, metadata: textFieldsOf(header[METADATA_KEY]), dataOffset };
 }
 
 async function readHeaderLength(reader: ByteReader, refuse: Refuse): Promise<number> {
-  if (reader.size < LENGTH_BYTES) throw refuse(`it is truncated: ${reader.size} bytes cannot hold a header`);
-  const start = new Uint8Array(Math.min(reader.size, SNIFFED_BYTES));
-  await reader.readInto(start, 0);
-  const length = new DataView(start.buffer).getBigUint64(0, true);
-  if (length > MAX_HEADER_BYTES) {
-    const text = new TextDecoder().decode(start);
-    const impostor = IMPOSTORS.find(([pattern]) => pattern.test(text));
-    throw refuse(impostor?.[1] ?? `its header claims ${length} bytes, and the limit is ${MAX_HEADER_BYTES}`);
-  }
   const available = reader.size - LENGTH_BYTES;
-  if (length > available) throw refuse(`it is truncated: its header needs ${length} bytes, but ${available} follow`);
-  return Number(length);
+  const length = available < 0 ? undefined : new DataView((await readBytes(reader, 0, LENGTH_BYTES)).buffer);
+  const claimed = length?.getBigUint64(0, true);
+  if (claimed !== undefined && claimed <= Math.min(available, MAX_HEADER_BYTES)) return Number(claimed);
+
+  await refuseImpostor(reader, "safetensors", "safetensors");
+  if (claimed === undefined) throw refuse(`it is truncated: ${reader.size} bytes cannot hold a header`);
+  if (claimed > MAX_HEADER_BYTES) {
+    throw refuse(`its header claims ${claimed} bytes, and the limit is ${MAX_HEADER_BYTES}`);
+  }
+  throw refuse(`it is truncated: its header needs ${claimed} bytes, but ${available} follow`);
 }
 
-function parseJson(bytes: Uint8Array, refuse: Refuse): Record<string, unknown> {
-  let header: unknown;
+export function parseJsonObject(bytes: Uint8Array, refuse: Refuse): Record<string, unknown> {
+  let parsed: unknown;
   try {
-    header = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    parsed = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (error) {
-    throw refuse(`its header is not JSON (${(error as Error).message})`);
+    throw refuse(`is not JSON (${(error as Error).message})`);
   }
-  if (!isRecord(header)) throw refuse("its header is not a JSON object");
-  return header;
+  if (!isRecord(parsed)) throw refuse("is not a JSON object");
+  return parsed;
+}
+
+export function textFieldsOf(fields: unknown): Metadata {
+  const entries = isRecord(fields) ? Object.entries(fields) : [];
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
 }
 
 function parseEntry(name: string, fields: unknown, refuse: Refuse): Entry {
@@ -127,7 +144,7 @@ function checkCoverage(entries: readonly Entry[], dataBytes: number, refuse: Ref
   if (covered < dataBytes) throw refuse(`its last ${dataBytes - covered} bytes belong to no tensor`);
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -135,6 +152,6 @@ function isSizeList(value: unknown): value is number[] {
   return Array.isArray(value) && value.every((size) => Number.isSafeInteger(size) && size >= 0);
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   return JSON.stringify(text.slice(0, 200));
 }
