@@ -1,4 +1,4 @@
-import { DeviceError } from "@rlx/ir";
+import { DeviceError, describe } from "@rlx/ir";
 import { CpuDevice } from "./device.ts";
 import type { Engine } from "./engine.ts";
 import type { Allocate } from "./execution/arrays.ts";
@@ -31,7 +31,13 @@ export function targetsOn(host: Host): TargetName[] {
   return TARGETS.filter((target) => target === "wasm" || typeof host.openNative(target) !== "string");
 }
 
-export function openCpu(host: Host, { target, threads = Math.min(host.cores(), MOST_THREADS) }: CpuOptions): CpuDevice {
+export function openCpu(host: Host, options: CpuOptions): CpuDevice {
+  const isRecord = typeof options === "object" && options !== null;
+  const unknown = isRecord ? Object.keys(options).find((name) => name !== "target" && name !== "threads") : options;
+  if (unknown !== undefined) {
+    throw new DeviceError(`cpu: the options are { target, threads }, and got ${describe(unknown)}`);
+  }
+  const { target, threads = Math.min(host.cores(), MOST_THREADS) } = options;
   if (target !== undefined && !TARGETS.includes(target)) {
     throw new DeviceError(`cpu: the target must be one of ${TARGETS.join(", ")}, and got ${String(target)}`);
   }

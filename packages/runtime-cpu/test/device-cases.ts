@@ -63,6 +63,13 @@ export const CASES = {
     `contraction, ${dtype}`, { inputs: [[[29, 45], dtype], [[45, 71], dtype]], build: matmul },
   ])),
   "contraction, convolution": { inputs: [[2, 70, 9, 11], [37, 70, 3, 3]], params: [1], build: (g, x, w) => g.conv2d(x, w, { padding: 1 }) },
+  "contraction, a channels-last conv net": { inputs: [[2, 3, 13, 14], [20, 3, 3, 3], [20, 1, 3, 3], [20, 20, 3, 3]], params: [2], build: (g, x, a, b, c) => {
+    const first = g.relu(g.conv2d(x, a, { padding: 1 }));
+    const second = g.conv2d(g.clamp(g.conv2d(first, b, { padding: 1, groups: 20 }), -6, 6), c, { padding: 1 });
+    return [g.maxPool2d(g.concat([g.add(first, second), first], 1), 3, { stride: 2 }), g.sum(second, [2, 3])];
+  } },
+  "contraction, a vector and a large weight": { inputs: [[1, 600], [600, 450]], params: [1], build: matmul },
+  "row, every other element": { inputs: [[[3, 9, 131], "i32"]], build: (g, x) => g.maxPool2d(x, 2) },
   "contraction, grouped bytes": { inputs: [[[1, 6, 19, 21], "i8"], [[40, 3, 3, 2], "i8"]], build: (g, x, w) => g.conv2d(x, w, { groups: 2, stride: 2 }) },
   "attention, causal": { inputs: [[2, 131, 9], [2, 250, 9], [2, 250, 11]], build: (g, q, k, v) => g.attention(q, k, v, { causal: true }), close: true },
   "attention, window": { inputs: [[1, 275, 8]], build: (g, x) => g.attention(x, x, x, { causal: true, window: 20 }), close: true },

@@ -1,4 +1,4 @@
-import type { DType, RlxError, Storage, StoredTensor } from "@rlx/ir";
+import { DeviceError, type DType, describe, type RlxError, type Storage, type StoredTensor } from "@rlx/ir";
 import type { Kernel } from "./plan/kernel.ts";
 import type { Plan } from "./plan/plan.ts";
 
@@ -61,4 +61,11 @@ export interface Device {
   prepare(plan: Plan<number>): Executable;
   /** Frees what the device holds. Never required. */
   close(): void;
+}
+
+/** Throws unless the value is a device. */
+export function requireDevice(caller: string, device: Device): void {
+  if (typeof device?.prepare === "function") return;
+  const got = device instanceof Promise ? "a promise; await it first" : describe(device);
+  throw new DeviceError(`${caller}: needs a device, such as cpu(), but got ${got}`);
 }

@@ -1,8 +1,9 @@
 export type { Capabilities, Device, DeviceInfo, DeviceTensor, Executable, Ownership, RunOptions } from "./device.ts";
+export { requireDevice } from "./device.ts";
 export { type LoadedGraph, type LoadedRunOptions, load } from "./load.ts";
 export { LruCache } from "./lru-cache.ts";
 export { compile, type Inputs, type Model } from "./model.ts";
-export { type AxisChoice, axesOf, mergeAxes, withAxes } from "./plan/axes.ts";
+export { type AxisChoice, axesOf, joinAxes, mergeAxes, withAxes } from "./plan/axes.ts";
 export { canFault, resultFaults, termFault } from "./plan/faults.ts";
 export {
   type Access,

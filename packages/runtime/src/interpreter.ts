@@ -13,7 +13,7 @@ import {
   type Shape,
   type StoredTensor,
 } from "@rlx/ir";
-import { isDeclared } from "./simplify/simplify.ts";
+import { isDeclared } from "./simplify/lowered.ts";
 
 /** A value's data, or the fault that stands in its place. */
 export interface Outcome {

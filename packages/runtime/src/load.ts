@@ -1,11 +1,11 @@
-import { bindSymbols, DeviceError, type Graph, type OpOfKind } from "@rlx/ir";
+import { bindSymbols, DeviceError, describe, type Graph, type OpOfKind, RlxError } from "@rlx/ir";
 import { compileRoutine } from "./control/compile.ts";
 import { StagedPlan } from "./control/staged-plan.ts";
-import type { Device, DeviceTensor, Executable, RunOptions } from "./device.ts";
+import { type Device, type DeviceTensor, type Executable, type RunOptions, requireDevice } from "./device.ts";
 import { LruCache } from "./lru-cache.ts";
 import type { Plan } from "./plan/plan.ts";
 import type { Routine } from "./routine.ts";
-import { isDeclared } from "./simplify/simplify.ts";
+import { isDeclared } from "./simplify/lowered.ts";
 
 /** How many sets of sizes a dynamic graph stays prepared for. */
 const MOST_BINDINGS = 128;
@@ -36,6 +36,8 @@ export class LoadedGraph {
     | undefined;
 
   constructor(graph: Graph, device: Device) {
+    if (typeof graph?.clone !== "function") throw new RlxError(`compile: needs a graph, but got ${describe(graph)}`);
+    requireDevice("compile", device);
     this.device = device;
     this.routine = compileRoutine(graph.clone(), device);
     this.plan = this.routine.plan;

@@ -75,6 +75,9 @@ export class Model {
         return this.params.get(name)!;
       }
       if (!Object.hasOwn(inputs, name)) throw new RlxError(`the input ${quoted([name])} of ${graph} is missing`);
+      if (typeof inputs[name]?.data === "function") {
+        throw new RlxError(`the input ${quoted([name])} is a Tensor, but a model takes { dtype, shape, data }`);
+      }
       const stored = toStored(inputs[name]!, `the input ${quoted([name])}`);
       return this.loaded.isStaged ? this.device.upload(copyOf(stored), "shared") : this.device.upload(stored, "caller");
     });

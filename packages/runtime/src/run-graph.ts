@@ -9,10 +9,10 @@ import {
   toStored,
   type Value,
 } from "@rlx/ir";
-import type { Device } from "./device.ts";
+import { type Device, requireDevice } from "./device.ts";
 import { compile } from "./model.ts";
 import type { Plan } from "./plan/plan.ts";
-import { isDeclared } from "./simplify/simplify.ts";
+import { isDeclared } from "./simplify/lowered.ts";
 
 /** The data of a graph's values. */
 export class ValueStore {
@@ -75,6 +75,7 @@ export interface RunGraphResult {
  * const { output } = await runGraph(cpu(), (g) => g.relu(g.inputTensor({ dtype: "f32", shape: [2], data })));
  */
 export async function runGraph(device: Device, build: (g: RunBuilder) => Value): Promise<RunGraphResult> {
+  requireDevice("runGraph", device);
   const graph = new RunBuilder("runGraph");
   const { store } = graph;
   const result = build(graph);

@@ -22,6 +22,7 @@ interface AttentionVariant {
   readonly causal: boolean;
   readonly hasMask: boolean;
   readonly hasKeyLength: boolean;
+  readonly emptyRowsAreNaN: boolean;
   readonly window: Slot | undefined;
   readonly scale: Slot;
   readonly queryBlocks: Slot;
@@ -231,7 +232,9 @@ class QueryTile {
 
   private storeOutputs(totals: readonly Vector[]): void {
     const { k, axes } = this;
-    const scales = totals.map((total) => k.select(k.compare("eq", total, 0), 0, k.div(1, total)));
+    const scales = totals.map((total) =>
+      k.select(k.compare("eq", total, 0), this.variant.emptyRowsAreNaN ? NaN : 0, k.div(1, total)),
+    );
     this.forEachRow(this.tables.outputs, k.extent(axes.valueDepth), (place, i, row) => {
       const output = k.mul(k.load(this.type, place), scales[i]!);
       this.vectors[i]!.cursor.moved(axes.valueDepth, row).store(k.blueprint.writes[0]!.site, this.dtype, output);
@@ -244,7 +247,8 @@ const launchAttention = schedule("attention", (k, variant: AttentionVariant) =>
 );
 
 export function scheduleAttention(kernel: Kernel, { target }: Context): Launch[] {
-  const { dtype, causal, window, scale, hasMask, hasKeyLength } = kernel.terms.at(-1) as Term & { kind: "attention" };
+  const term = kernel.terms.at(-1) as Term & { kind: "attention" };
+  const { dtype, causal, window, scale, hasMask, hasKeyLength, emptyRowsAreNaN = false } = term;
   const [queries, keys, depth, valueDepth] = kernel.extents.slice(kernel.outerRank) as [number, number, number, number];
   const type = laneTypeOf(dtype);
   const lanes = lanesOf(target);
@@ -261,6 +265,7 @@ export function scheduleAttention(kernel: Kernel, { target }: Context): Launch[]
       scratchBytes: (KEY_BLOCK + depth + valueDepth + 2 * SPARE_ROWS) * vectors * lanes * laneBytes(type),
       variant: (args) => ({
         ...{ vectors, ending: endingFor(queries, lanes), causal, hasMask, hasKeyLength },
+        emptyRowsAreNaN: emptyRowsAreNaN && keys > 0,
         window: window === undefined ? undefined : args.add(Math.min(window, keys + queries)),
         scale: args.add({ kind: "scalar", dtype: type, value: scale }),
         queryBlocks: args.add(queryBlocks),

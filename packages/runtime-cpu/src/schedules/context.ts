@@ -34,6 +34,16 @@ export class Context {
     this.operands = operands;
   }
 
+  operand(buffer: number): Operand {
+    return (
+      this.operands[buffer] ?? {
+        size: this.added[buffer - this.operands.length]!.size,
+        lasts: false,
+        overwrites: false,
+      }
+    );
+  }
+
   /** Adds a temporary, or a derived buffer. */
   addBuffer(dtype: DType, dims: readonly number[], derived?: Derived): number {
     return this.operands.length + this.added.push({ dtype, size: elementCount(dims), derived }) - 1;

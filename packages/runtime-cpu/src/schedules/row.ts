@@ -7,6 +7,7 @@ import { arithmeticCycles, cheapest, isHeavy, lanesOf, pointCycles } from "./cos
 import type { Launch } from "./launch.ts";
 import { endingFor } from "./loops.ts";
 import { scheduleMap } from "./map.ts";
+import { alignSmallOperands } from "./restage.ts";
 import { BLOCK_STEPS, launchRow } from "./row-code.ts";
 import { MOST_STASHED } from "./row-passes.ts";
 import { Tiling } from "./tiles.ts";
@@ -65,6 +66,11 @@ function chunkPoints(kernel: Kernel, along: boolean, width: number): number | un
 }
 
 export function scheduleRow(source: Kernel, context: Context): Launch[] {
+  const { kernel, launches } = alignSmallOperands(source, context);
+  return [...launches, ...scheduleAligned(kernel, context)];
+}
+
+function scheduleAligned(source: Kernel, context: Context): Launch[] {
   const { target } = context;
   const lanes = lanesOf(target);
   const { kernel, along } = orient(source, context);
@@ -82,7 +88,7 @@ export function scheduleRow(source: Kernel, context: Context): Launch[] {
   if (points !== undefined) {
     const chunk = Math.max(1, Math.floor(points / elementCount(extents.slice(outerRank + 1))));
     return splitRows(kernel, outerRank, chunk, (dtype, dims) => context.addBuffer(dtype, dims)).flatMap((part) =>
-      (part.family === "row" ? scheduleRow : scheduleMap)(part, context),
+      (part.family === "row" ? scheduleAligned : scheduleMap)(part, context),
     );
   }
 

@@ -1,6 +1,5 @@
 import { Graph, type Node, type Value } from "@rlx/ir";
-import { type Control, isView, type Lowered, type LoweredGraph } from "../simplify/lowered.ts";
-import { isDeclared } from "../simplify/simplify.ts";
+import { type Control, isDeclared, isView, type Lowered, type LoweredGraph } from "../simplify/lowered.ts";
 
 /** The work between two control ops, as a graph of its own. */
 export class Segment {

@@ -83,9 +83,9 @@ class Fuser {
 const isArgument = ({ op }: Lowered): boolean => op.kind === "input" || op.kind === "param" || op.kind === "constant";
 
 /** Groups a simplified graph into kernels. */
-export function fuse(source: Graph, { values, outputs }: LoweredGraph): Plan {
+export function fuse(source: Graph, { values, outputs, declared }: LoweredGraph): Plan {
   const fuser = new Fuser();
-  for (const value of values) {
+  for (const value of declared) {
     const { op } = value;
     if (op.kind === "input" || op.kind === "param") fuser.addArgument(value, { kind: op.kind, name: op.name });
   }

@@ -27,28 +27,31 @@ export function withAxes(
 
 export const axesOf = (kernel: Kernel): AxisChoice[] => kernel.extents.map((extent, from) => ({ from, extent }));
 
-/** Drops axes of size 1, and joins neighbours that every access walks as one. */
-export function mergeAxes(kernel: Kernel): Kernel {
+/** Some of a kernel's axes, without those of size 1, and with neighbours joined that every access walks as one. */
+export function joinAxes(kernel: Kernel, axes: readonly AxisChoice[]): AxisChoice[] {
   const affines = affinesOf(kernel);
-  const merge = (axes: AxisChoice[]): AxisChoice[] => {
-    const merged: AxisChoice[] = [];
-    for (const axis of axes) {
-      if (axis.extent === 1) continue;
-      const last = merged.at(-1);
-      if (last && affines.every(({ strides }) => strides[last.from] === strides[axis.from]! * axis.extent)) {
-        merged[merged.length - 1] = { from: axis.from, extent: last.extent * axis.extent };
-      } else merged.push(axis);
-    }
-    return merged;
-  };
+  const joined: AxisChoice[] = [];
+  for (const axis of axes) {
+    if (axis.extent === 1) continue;
+    const last = joined.at(-1);
+    if (last && affines.every(({ strides }) => strides[last.from] === strides[axis.from]! * axis.extent)) {
+      joined[joined.length - 1] = { from: axis.from, extent: last.extent * axis.extent };
+    } else joined.push(axis);
+  }
+  return joined;
+}
+
+/** The same kernel over the fewest axes. */
+export function mergeAxes(kernel: Kernel): Kernel {
   const axes = axesOf(kernel);
-  const outer = merge(axes.slice(0, kernel.outerRank));
+  const outer = joinAxes(kernel, axes.slice(0, kernel.outerRank));
   const inner = axes.slice(kernel.outerRank);
   if (FIXED_INNER_AXES.has(kernel.family)) return withAxes(kernel, outer, inner);
   if (kernel.family === "row") {
     // A reduction may take its elements in any order, so it takes them as they lie in memory.
+    const affines = affinesOf(kernel);
     const reach = (axis: number) => affines.reduce((sum, { strides }) => sum + Math.abs(strides[axis]!), 0);
     inner.sort((a, b) => reach(b.from) - reach(a.from));
   }
-  return withAxes(kernel, outer, merge(inner));
+  return withAxes(kernel, outer, joinAxes(kernel, inner));
 }

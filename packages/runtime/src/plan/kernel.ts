@@ -37,6 +37,8 @@ export type SizelessTerm =
       readonly scale: number;
       readonly hasMask: boolean;
       readonly hasKeyLength: boolean;
+      /** Whether a row that has scores, all of them -Infinity, gives NaN, as a plain softmax does, and not zeros. */
+      readonly emptyRowsAreNaN?: boolean;
     };
 
 export type TermMeaning<Size extends Dim = number> =

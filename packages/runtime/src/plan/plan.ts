@@ -24,7 +24,7 @@ export class Plan<Size extends Dim = Dim> {
   /** The value of each symbol, once a run has bound them. */
   readonly sizes: ReadonlyMap<string, number>;
   readonly buffers: readonly PlanBuffer<Size>[];
-  /** The buffers that a run is given: the graph's inputs and params in their order, then the constants. */
+  /** The buffers that a run is given: the graph's inputs and params in their order, then what the runtime adds. */
   readonly arguments: readonly number[];
   /** A buffer for each output. They are all different, and none is an argument. */
   readonly results: readonly number[];

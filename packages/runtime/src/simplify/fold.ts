@@ -1,5 +1,5 @@
 import { DataError, evaluate, isPrimitive, readScalar, type Shape, type StoredTensor } from "@rlx/ir";
-import type { Lowered, LoweredOp } from "./lowered.ts";
+import { hasSymbols, type Lowered, type LoweredOp } from "./lowered.ts";
 
 /** Past this size a kernel is quicker than the interpreter, even if it runs every time. */
 const MOST_ELEMENTS = 1 << 14;
@@ -8,12 +8,6 @@ const isKnown = ({ op }: Lowered): boolean => op.kind === "literal" || op.kind =
 
 function dataOf({ op }: Lowered): StoredTensor {
   return op.kind === "constant" ? op.tensor : evaluate(op as Extract<LoweredOp, { kind: "literal" }>, [])[0]!;
-}
-
-function hasSymbols(op: LoweredOp): boolean {
-  if (op.kind === "bounded") return typeof op.low !== "number" || typeof op.high !== "number";
-  if (op.kind === "slice") return op.starts.some((start) => typeof start !== "number");
-  return false;
 }
 
 const asLiteral = ({ storage, dtype }: StoredTensor): LoweredOp => ({

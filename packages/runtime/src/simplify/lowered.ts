@@ -1,7 +1,7 @@
 import type { ControlOp, Node, Op, PrimitiveOp, Shape } from "@rlx/ir";
 
 /** A primitive, or a composite that the device wants whole. */
-export type LoweredOp = PrimitiveOp | Extract<Op, { kind: "attention" }>;
+export type LoweredOp = PrimitiveOp | (Extract<Op, { kind: "attention" }> & { readonly emptyRowsAreNaN?: boolean });
 
 /** A node of the simplified graph, and its one result. */
 export interface Lowered {
@@ -40,3 +40,16 @@ export type ViewOp = Extract<LoweredOp, { kind: (typeof VIEW_KINDS)[number] }>;
 
 /** A view only changes which element is read. */
 export const isView = (op: LoweredOp): op is ViewOp => VIEWS.has(op.kind);
+
+export const isDeclared = (op: Op): op is Extract<Op, { kind: "input" | "param" }> =>
+  op.kind === "input" || op.kind === "param";
+
+export const literalOf = ({ op }: Lowered): number | undefined =>
+  op.kind === "literal" ? Number(op.value) : undefined;
+
+/** Whether an op's attributes have symbols that its shape does not show. */
+export function hasSymbols(op: LoweredOp): boolean {
+  if (op.kind === "bounded") return typeof op.low !== "number" || typeof op.high !== "number";
+  if (op.kind === "slice") return op.starts.some((start) => typeof start !== "number");
+  return false;
+}

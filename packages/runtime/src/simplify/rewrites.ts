@@ -1,5 +1,6 @@
 import { type Builder, isFloat, isHalf, type Shape, sameShape } from "@rlx/ir";
-import type { Lowered, LoweredOp } from "./lowered.ts";
+import { sinkTranspose } from "./layouts.ts";
+import { type Lowered, type LoweredOp, literalOf } from "./lowered.ts";
 
 interface Site<Kind extends LoweredOp["kind"]> {
   readonly g: Builder<Lowered>;
@@ -13,8 +14,6 @@ interface Site<Kind extends LoweredOp["kind"]> {
 
 /** Gives a simpler value with the same meaning, NaN, infinities and the sign of zero included, or nothing. */
 type Rewrite<Kind extends LoweredOp["kind"]> = (site: Site<Kind>) => Lowered | undefined | false;
-
-const literalOf = ({ op }: Lowered): number | undefined => (op.kind === "literal" ? Number(op.value) : undefined);
 
 const hasShape = (value: Lowered, shape: Shape): boolean => sameShape(value.shape, shape);
 
@@ -52,8 +51,9 @@ const REWRITES: { readonly [Kind in LoweredOp["kind"]]?: Rewrite<Kind> } = {
     return chosen && hasShape(chosen, shape) && chosen;
   },
   reshape: ({ g, op, a, shape }) => (hasShape(a, shape) ? a : a.op.kind === "reshape" && g.op(op, a.inputs)),
-  transpose: ({ g, op, a }) => {
-    if (op.permutation.every((axis, i) => axis === i)) return a;
+  transpose: ({ g, op, a, shape }) => {
+    const moved = op.permutation.filter((axis) => a.shape.dims[axis] !== 1);
+    if (moved.every((axis, i) => i === 0 || axis > moved[i - 1]!)) return g.reshape(a, shape.dims);
     if (a.op.kind !== "transpose") return undefined;
     const first = a.op.permutation;
     return g.op({ kind: "transpose", permutation: op.permutation.map((axis) => first[axis]!) }, a.inputs);
@@ -71,5 +71,5 @@ export function rewrite(
   shape: Shape,
 ): Lowered | undefined {
   const rule = REWRITES[op.kind] as Rewrite<LoweredOp["kind"]> | undefined;
-  return rule?.({ g, op, inputs, a: inputs[0]!, b: inputs[1]!, shape }) || undefined;
+  return rule?.({ g, op, inputs, a: inputs[0]!, b: inputs[1]!, shape }) || sinkTranspose(g, op, inputs, shape);
 }

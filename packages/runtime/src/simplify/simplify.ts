@@ -12,8 +12,9 @@ import {
   opKey,
 } from "@rlx/ir";
 import type { Capabilities } from "../device.ts";
+import { recogniseAttention } from "./attention.ts";
 import { foldConstants } from "./fold.ts";
-import type { Control, Lowered, LoweredGraph, LoweredOp } from "./lowered.ts";
+import { type Control, isDeclared, type Lowered, type LoweredGraph, type LoweredOp } from "./lowered.ts";
 import { rewrite } from "./rewrites.ts";
 
 /** Decomposes, folds, rewrites and merges each op as it is added, so one pass does it all. */
@@ -21,12 +22,16 @@ class Simplifier extends Builder<Lowered> {
   readonly values: Lowered[] = [];
   /** The control op behind each of its results. */
   readonly makers = new Map<Lowered, Control>();
+  /** The nodes where attention was recognised, by a value that it stands in for. */
+  readonly recognised = new Map<Lowered, Node>();
   origin!: Node;
   private readonly kept: readonly string[];
+  private readonly leftAlone: ReadonlySet<Node>;
   private readonly seen = new Map<string, Lowered>();
 
-  constructor(kept: readonly string[]) {
+  constructor(kept: readonly string[], leftAlone: ReadonlySet<Node>) {
     super();
+    this.leftAlone = leftAlone;
     this.kept = kept;
   }
 
@@ -39,10 +44,10 @@ class Simplifier extends Builder<Lowered> {
     )[0]!;
     const folded = foldConstants(op, inputs, shape);
     if (folded) return this.opAll(folded, []);
-    const simpler = rewrite(this, op, inputs, shape);
+    const simpler = rewrite(this, op, inputs, shape) ?? this.recognise(op, inputs);
     if (simpler) return [simpler];
 
-    const key = `${inputs.map(({ id }) => id)} ${opKey(op)}`;
+    const key = `${inputs.map(({ id }) => id)} ${opKey(op)} ${op.kind === "attention" && op.emptyRowsAreNaN}`;
     let value = this.seen.get(key);
     if (!value) {
       value = { id: this.values.length, op, inputs, shape, origin: this.origin };
@@ -50,6 +55,13 @@ class Simplifier extends Builder<Lowered> {
       this.seen.set(key, value);
     }
     return [value];
+  }
+
+  private recognise(op: LoweredOp, [left, right]: readonly Lowered[]): Lowered | undefined {
+    if (op.kind !== "matmul" || !this.kept.includes("attention") || this.leftAlone.has(this.origin)) return undefined;
+    const found = recogniseAttention(this, left!, right!);
+    if (found) this.recognised.set(found.replaces, this.origin);
+    return found?.result;
   }
 
   /** Equal control ops are never merged: `checkpoint` counts on that to compute its values again. */
@@ -86,15 +98,17 @@ class Simplifier extends Builder<Lowered> {
   }
 }
 
-export const isDeclared = (op: Op): op is Extract<Op, { kind: "input" | "param" }> =>
-  op.kind === "input" || op.kind === "param";
-
 /**
  * Lowers a graph to what a device runs, without constant, repeated or dead work. `origins` names the user's node behind
  * a node of a graph that was itself derived.
  */
-export function simplify(graph: Graph, { composites }: Capabilities, origins?: ReadonlyMap<Node, Node>): LoweredGraph {
-  const simplifier = new Simplifier(composites);
+export function simplify(
+  graph: Graph,
+  capabilities: Capabilities,
+  origins?: ReadonlyMap<Node, Node>,
+  leftAlone: ReadonlySet<Node> = new Set(),
+): LoweredGraph {
+  const simplifier = new Simplifier(capabilities.composites, leftAlone);
   const lower = (node: Node, inputs: readonly Lowered[]): Lowered[] => {
     simplifier.origin = origins?.get(node) ?? node;
     return simplifier.opAll(node.op, inputs);
@@ -110,6 +124,9 @@ export function simplify(graph: Graph, { composites }: Capabilities, origins?: R
     if (maker) controls.add(maker);
     for (const input of (maker ?? value).inputs) needed.add(input);
   }
+  // Where the scores have other uses, as in training, fusing attention would only compute them twice.
+  const wasteful = [...simplifier.recognised].flatMap(([scores, node]) => (needed.has(scores) ? [node] : []));
+  if (wasteful.length > 0) return simplify(graph, capabilities, origins, new Set([...leftAlone, ...wasteful]));
   const pruned = (control: Control): Control => ({
     ...control,
     results: control.results.map((result) => (needed.has(result!) ? result : undefined)),

@@ -1,5 +1,5 @@
-import { byteSize, elementCount } from "@rlx/ir";
-import { type AxisChoice, contractionAsRow, type Kernel, mergeAxes, withAxes } from "@rlx/runtime";
+import { byteSize } from "@rlx/ir";
+import { type AxisChoice, axesOf, contractionAsRow, joinAxes, type Kernel, mergeAxes, withAxes } from "@rlx/runtime";
 import { laneTypeOf } from "../../elements/memory.ts";
 import { laneBytes } from "../../vector/builder.ts";
 import { movedLast, outerAndInner } from "../axes.ts";
@@ -8,10 +8,11 @@ import { arithmeticCycles, cheapest, lanesOf, vectorCycles } from "../costs.ts";
 import { laneDType } from "../lane-dtype.ts";
 import type { Launch } from "../launch.ts";
 import { largestTile } from "../register-tile.ts";
+import { type Load, restage, sizeOf } from "../restage.ts";
 import { rowCycles, scheduleRow } from "../row.ts";
 import { block, type Problem, tileCycles } from "./blocking.ts";
 import { launchContraction } from "./code.ts";
-import { detachEpilogue, type Load, operandsOf, prepack, restage, withOperands } from "./operands.ts";
+import { detachEpilogue, operandsOf, prepack, withOperands } from "./operands.ts";
 
 /** Cycles for one element. */
 const PACK_DENSE = 0.3;
@@ -26,6 +27,9 @@ const FAR_BYTES = 1024;
 /** From here on, folding the lanes of each sum costs little, and a weight no longer stays in L2. */
 const LONG_DEPTH = 256;
 const LARGE_WEIGHT = 2 ** 18;
+
+/** From here on, several tiles would each pack the same block. */
+const MANY_ROWS = 96;
 
 /** One way to see a contraction as a matrix product. */
 interface Orientation {
@@ -44,8 +48,6 @@ interface Orientation {
   readonly cycles: number;
 }
 
-const sizeOf = (axes: readonly AxisChoice[]): number => elementCount(axes.map(({ extent }) => extent));
-
 function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice, context: Context): Orientation {
   const { target } = context;
   const step = (load: Load, { from }: AxisChoice) => Math.abs(load.access.strides[from] ?? 0);
@@ -54,18 +56,20 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
   const rows = others.filter((axis) => step(packed, axis) === 0);
   const batch = others.filter((axis) => step(packed, axis) !== 0);
   const last = cheapest(inner.toReversed(), (axis) => -axis.extent * (step(streamed, axis) === 1 ? 4 : 1))!;
-  const depth = movedLast(inner, last);
+  const depth = movedLast(
+    inner.toSorted((a, b) => step(streamed, b) - step(streamed, a)),
+    last,
+  );
 
   const type = laneTypeOf(packed.dtype);
   const shape = largestTile(target, type);
   const source = context.operands[packed.access.buffer]!;
-  // Panels are whole lanes, so for a few rows they would cost more to read than a narrow operand does.
-  const prepacks =
-    source.lasts &&
-    (laneDType(packed.dtype) === packed.dtype || sizeOf(rows) > shape.rows) &&
-    sizeOf([column, ...depth]) <= source.size;
   const transposes = byteSize(packed.dtype) === 4 && step(packed, last) === 1;
   const packCycles = step(packed, column) <= 1 ? PACK_DENSE : transposes ? PACK_TRANSPOSED : PACK_STRIDED;
+  // Panels are whole lanes, so for a few rows they would cost more to read than a narrow operand does.
+  const keepsPanels = source.lasts && (laneDType(packed.dtype) === packed.dtype || sizeOf(rows) > shape.rows);
+  const isSlowToPack = packCycles === PACK_STRIDED && sizeOf(rows) >= MANY_ROWS;
+  const prepacks = (keepsPanels || isSlowToPack) && sizeOf([column, ...depth]) <= source.size;
   const isFar = inner.length === 1 && step(streamed, last) * byteSize(streamed.dtype) >= FAR_BYTES && last.extent >= 64;
   const restages =
     laneDType(streamed.dtype) !== streamed.dtype || (isFar && column.extent > 4 * shape.vectors * lanesOf(target));
@@ -87,7 +91,8 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
   };
   const restaging =
     restages && !context.operands[streamed.access.buffer]!.lasts ? problem.rows * sizeOf(depth) * RESTAGE : 0;
-  const cycles = problem.batch * (tileCycles(problem, problem.rows, problem.columns, target) + restaging);
+  const packing = prepacks && !source.lasts ? sizeOf([column, ...depth]) * packCycles : 0;
+  const cycles = problem.batch * (tileCycles(problem, problem.rows, problem.columns, target) + restaging) + packing;
   return { streamed, packed, batch, rows, column, depth, restages, detaches, problem, cycles };
 }
 
@@ -120,6 +125,12 @@ function scheduleDotProducts(kernel: Kernel, context: Context): Launch[] {
   return scheduleRow(mergeAxes(contractionAsRow(withOperands(kernel, turned as [Load, Load]))), context);
 }
 
+function mergeDepth(kernel: Kernel): Kernel {
+  const axes = axesOf(kernel);
+  const depth = joinAxes(kernel, axes.splice(kernel.outerRank));
+  return depth.length > 0 ? withAxes(kernel, axes, depth) : kernel;
+}
+
 export function scheduleContraction(source: Kernel, context: Context): Launch[] {
   const { target, threads } = context;
   const best = cheapest(orientations(source, context), ({ cycles }) => cycles);
@@ -143,8 +154,11 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
     ? restage(arranged, streamed, laneDType(streamed.dtype), context)
     : { load: streamed, launches: [] };
   const prepacked = problem.packCycles === 0;
-  const kernel = withOperands(arranged, [staged.load, prepacked ? prepack(arranged, packed, context) : packed]);
-  const { blocking, ...work } = block(problem, target, threads);
+  const panels = prepacked ? prepack(arranged, packed, context) : { load: packed, launches: [] };
+  // Panels follow the order of the depth, so a window's columns and its channels may now be one axis.
+  const kernel = mergeDepth(withOperands(arranged, [staged.load, panels.load]));
+  const steps = kernel.extents.at(-1)!;
+  const { blocking, ...work } = block({ ...problem, steps, segments: sizeOf(depth) / steps }, target, threads);
   const launch = launchContraction(target, {
     kernel,
     vectorAxis: kernel.outerRank - 1,
@@ -157,5 +171,5 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
       blocking: args.addAll(blocking),
     }),
   });
-  return [...staged.launches, launch, ...epilogue];
+  return [...staged.launches, ...panels.launches, launch, ...epilogue];
 }

@@ -7,7 +7,6 @@ import {
   type Kernel,
   mergeAxes,
   plainStore,
-  type Term,
   TermRewriter,
   withAxes,
 } from "@rlx/runtime";
@@ -21,10 +20,9 @@ import { forEachPoint } from "../loops.ts";
 import { scheduleMap } from "../map.ts";
 import { Point } from "../point.ts";
 import { largestTile } from "../register-tile.ts";
+import { copyKernel, type Load, readingFrom, type Staged, sizeOf, stage } from "../restage.ts";
 import { forEachTile, roundUp, type TileSlots, Tiling } from "../tiles.ts";
 import { packPanels } from "./panels.ts";
-
-export type Load = Term & { kind: "load" };
 
 /** The two loads of a contraction's product. */
 export function operandsOf({ terms }: Kernel): [Load, Load] {
@@ -38,54 +36,6 @@ export function withOperands(kernel: Kernel, operands: readonly [Load, Load]): K
   });
   const stores = kernel.stores.map((store) => rewriter.copyStore(store));
   return { ...kernel, terms: rewriter.terms, stores };
-}
-
-function copyKernel(like: Kernel, extents: readonly number[], load: Load, dtype: DType, to: Access): Kernel {
-  const rewriter = new TermRewriter(like);
-  const stores = [plainStore(rewriter.cast(rewriter.add(load), dtype), to)];
-  return { family: "map", fused: like.fused, extents, outerRank: extents.length, terms: rewriter.terms, stores };
-}
-
-/**
- * Copies an operand with the depth innermost, which is how both a register tile and a dot product read best. The copy
- * of one that outlives the run is made once and kept with it.
- */
-export function restage(
-  kernel: Kernel,
-  load: Load,
-  dtype: DType,
-  context: Context,
-): { load: Load; launches: Launch[] } {
-  const moving = axesOf(kernel).filter(({ from }) => load.access.strides[from] !== 0);
-  const size = elementCount(moving.map(({ extent }) => extent));
-  const source = context.operands[load.access.buffer]!;
-  // Windows overlap, so the tensor under them is the smaller thing to copy.
-  const keepsLayout = size > source.size;
-  const axes = moving.map(({ from }) => from);
-  const accessTo = (buffer: number): Access =>
-    keepsLayout ? { ...load.access, buffer } : denseAccess(buffer, kernel.extents, axes);
-  const copying = (from: number, to: number): Launch[] => {
-    const whole = (buffer: number) => denseAccess(buffer, [source.size], [0]);
-    if (keepsLayout)
-      return scheduleMap(
-        copyKernel(kernel, [source.size], { ...load, access: whole(from) }, dtype, whole(to)),
-        context,
-      );
-    const moved = { ...load, access: { ...load.access, buffer: from } };
-    const copy = copyKernel(kernel, kernel.extents, moved, dtype, accessTo(to));
-    return scheduleMap(mergeAxes(withAxes(copy, moving, [])), context);
-  };
-  const layout = JSON.stringify([
-    dtype,
-    load.access.offset,
-    moving.map(({ from, extent }) => [extent, load.access.strides[from]]),
-  ]);
-  const derived = source.lasts ? { source: load.access.buffer, layout, fill: () => copying(0, 1)[0]! } : undefined;
-  const buffer = context.addBuffer(dtype, [Math.min(size, source.size)], derived);
-  return {
-    load: { ...load, dtype, access: accessTo(buffer) },
-    launches: derived ? [] : copying(load.access.buffer, buffer),
-  };
 }
 
 /**
@@ -125,8 +75,8 @@ const launchPack = schedule("pack", (k, variant: { tiles: TileSlots; segments: S
   });
 });
 
-/** An operand that outlives the run, as panels that are packed once and kept with it. The column axis is the last outer. */
-export function prepack(kernel: Kernel, load: Load, context: Context): Load {
+/** A whole operand as panels, which all tiles then share. The column axis is the last outer one. */
+export function prepack(kernel: Kernel, load: Load, context: Context): Staged {
   const { extents, outerRank } = kernel;
   const dtype = laneDType(load.dtype);
   const width = largestTile(context.target, laneTypeOf(dtype)).vectors * lanesOf(context.target);
@@ -144,16 +94,13 @@ export function prepack(kernel: Kernel, load: Load, context: Context): Load {
     .with(column.from, depth);
   const accessTo = (buffer: number): Access => ({ buffer, offset: 0, strides, lookups: [] });
 
-  const batches = elementCount(batch.map(({ extent }) => extent));
-  const layout = JSON.stringify([
-    width,
-    load.access.offset,
-    order.map((axis) => [extents[axis], load.access.strides[axis]]),
-  ]);
-  const size = batches * roundUp(column.extent, width) * depth;
-  const fill = (): Launch => {
-    const source = { ...load, access: { ...load.access, buffer: 0 } };
-    const copy = withAxes(copyKernel(kernel, extents, source, dtype, accessTo(1)), [...batch, column], inner);
+  const size = sizeOf(batch) * roundUp(column.extent, width) * depth;
+  const fill = (from: number, to: number): Launch => {
+    const copy = withAxes(
+      copyKernel(kernel, extents, readingFrom(from, load), dtype, accessTo(to)),
+      [...batch, column],
+      inner,
+    );
     const tiling = Tiling.byWork(copy.extents.slice(0, copy.outerRank), depth, true);
     return launchPack(context.target, {
       kernel: copy,
@@ -163,6 +110,11 @@ export function prepack(kernel: Kernel, load: Load, context: Context): Load {
       variant: (args) => ({ tiles: tiling.slots(args), segments: args.add(depth / extents.at(-1)!) }),
     });
   };
-  const buffer = context.addBuffer(dtype, [size], { source: load.access.buffer, layout, fill });
-  return { ...load, dtype, access: accessTo(buffer) };
+  const { buffer, launches } = stage(
+    load,
+    [...batch, column, ...inner],
+    { dtype, size, format: `panels of ${width}`, fill },
+    context,
+  );
+  return { load: { ...load, dtype, access: accessTo(buffer) }, launches };
 }

@@ -1,0 +1,96 @@
+import { Graph, shape } from "@rlx/ir";
+import { cpu } from "@rlx/runtime-cpu";
+import { describe, expect, test } from "vitest";
+import { compile, reference, runGraph } from "../src/index.ts";
+
+function noise(dims, seed) {
+  const data = Float32Array.from({ length: dims.reduce((a, b) => a * b, 1) }, (_, i) =>
+    Math.sin(i * 12.9898 + seed * 7),
+  );
+  return { dtype: "f32", shape: dims, data };
+}
+
+/** Compiles for the CPU and for the reference. Names that start with "w" are params. */
+function models(tensors, build) {
+  const g = new Graph();
+  const isParam = (name) => name.startsWith("w");
+  const values = Object.entries(tensors).map(([name, own]) =>
+    g[isParam(name) ? "param" : "input"](name, shape(own.shape, own.dtype)),
+  );
+  g.setOutputs([build(g, ...values)].flat());
+  const [model, oracle] = [cpu(), reference()].map((device) => compile(g, device));
+  const check = (changes = {}) => {
+    const entries = Object.entries({ ...tensors, ...changes });
+    const [actual, expected] = [model, oracle].map((own) => {
+      for (const [name, tensor] of entries) if (isParam(name)) own.setParam(name, tensor);
+      return own
+        .runSync(Object.fromEntries(entries.filter(([name]) => !isParam(name))))
+        .flatMap(({ data }) => [...data]);
+    });
+    expect(actual).toEqual(expected.map((x) => (Number.isFinite(x) ? expect.closeTo(x, 3) : x)));
+  };
+  return { families: model.plan.kernels.map(({ family }) => family), model, check };
+}
+
+const changed = (tensor, index, value) => ({ ...tensor, data: tensor.data.with(index, value) });
+
+describe.each([false, true])("attention by hand, with a guard against NaN: %s,", (guarded) => {
+  const tensors = { q: noise([2, 9, 4], 1), k: noise([2, 11, 4], 2), v: noise([2, 11, 3], 3), mask: noise([9, 11], 4) };
+  const weightsOf = (g, q, k, mask) => {
+    const scores = g.add(g.div(g.matmul(g.mul(q, g.constant(0.3)), g.swapAxes(k, 1, 2)), g.constant(3)), mask);
+    const weights = g.softmax(g.where(g.gt(mask, g.constant(0.9)), g.constant(-Infinity), scores));
+    return guarded ? g.where(g.isNaN(weights), g.constant(0), weights) : weights;
+  };
+
+  test("becomes one op, and keeps each NaN where it was", () => {
+    const { families, check } = models(tensors, (g, q, k, v, mask) => g.matmul(weightsOf(g, q, k, mask), v));
+    expect(families).toContain("attention");
+    expect(families).not.toContain("contraction");
+    check();
+    check({ mask: { ...tensors.mask, data: tensors.mask.data.slice().fill(-Infinity, 11, 22) } });
+    for (const value of [NaN, Infinity]) check({ q: changed(tensors.q, 5, value) });
+    check({ q: changed(tensors.q, 5, NaN), v: changed(tensors.v, 4, NaN) });
+  });
+
+  test("stays apart where its weights are needed too", () => {
+    const { families, check } = models(tensors, (g, q, k, v, mask) => {
+      const weights = weightsOf(g, q, k, mask);
+      return [g.matmul(weights, v), weights];
+    });
+    expect(families).not.toContain("attention");
+    check();
+  });
+});
+
+test("work on params alone runs once, and again when one changes", () => {
+  const tensors = { x: noise([5, 6], 1), w: noise([6, 7], 2), wScale: noise([7], 3) };
+  const { families, check } = models(tensors, (g, x, w, scale) => [g.matmul(x, g.mul(g.exp(w), scale)), g.sum(w)]);
+  expect(families.toSorted()).toEqual(["contraction", "map"]);
+  check();
+  check({ wScale: noise([7], 4) });
+});
+
+test("a conv net keeps its channels last between layers", () => {
+  const tensors = {
+    x: noise([1, 3, 9, 9], 1),
+    w1: noise([8, 3, 3, 3], 2),
+    w2: noise([8, 1, 3, 3], 3),
+    w3: noise([5, 8, 1, 1], 4),
+  };
+  const { model, check } = models(tensors, (g, x, w1, w2, w3) => {
+    const depthwise = g.conv2d(g.relu(g.conv2d(x, w1)), w2, { groups: 8, padding: 1 });
+    return g.mean(g.conv2d(g.maxPool2d(depthwise, 2), w3), [2, 3]);
+  });
+  const temporaries = model.plan.buffers.filter(({ kind }) => kind === "temporary");
+  expect(temporaries.map(({ dims }) => dims.filter((size) => size > 1).at(-1)).filter((size) => size !== 5)).toEqual([
+    8, 8, 8,
+  ]);
+  check();
+});
+
+test("what is not a graph, a device or an option is named", async () => {
+  expect(() => compile(new Graph(), Promise.resolve(cpu()))).toThrow(/await it/);
+  expect(() => compile({}, cpu())).toThrow(/needs a graph/);
+  await expect(runGraph(() => {})).rejects.toThrow(/needs a device/);
+  for (const options of ["wasm", { thread: 1 }, null]) expect(() => cpu(options)).toThrow(/target, threads/);
+});
