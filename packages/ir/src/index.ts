@@ -3,7 +3,7 @@ export type { Axes, Axis, Literal, Sizes } from "./builder/core.ts";
 export type { AttentionOptions, RopeOptions } from "./composites/attention.ts";
 export type { PadMode } from "./composites/borders.ts";
 export type { ConvOptions, ConvTransposeOptions } from "./composites/convolution.ts";
-export { type CustomOp, type CustomOpDefinition, customOp } from "./composites/custom.ts";
+export { type CustomDerivative, type CustomOp, type CustomOpDefinition, customOp } from "./composites/custom.ts";
 export type { AvgPoolOptions, MaxPoolOptions } from "./composites/pooling.ts";
 export type { ResizeOptions } from "./composites/resize.ts";
 export type { Padding, PerAxis } from "./composites/sliding.ts";
@@ -40,7 +40,7 @@ export { serialize } from "./file/serialize.ts";
 export { type Drawable, type Drawing, toDot } from "./graph/dot.ts";
 export { Graph, type Node, type Value } from "./graph/graph.ts";
 export { print } from "./graph/print.ts";
-export { inline, liveNodes, parametersOf, subgraphsOf } from "./graph/subgraphs.ts";
+export { inline, liveNodes, parametersOf, programOf, subgraphsOf } from "./graph/subgraphs.ts";
 export { verify } from "./graph/verify.ts";
 export type { Inputs, Operand, ScalarFunction } from "./ops/definition.ts";
 export { bindOp, opKey } from "./ops/identity.ts";
@@ -58,8 +58,25 @@ export {
   type PrimitiveOp,
 } from "./ops/op.ts";
 export { decompose, evaluate, infer, scalarFunction } from "./ops/rules.ts";
+export type { Program, Tangent } from "./ops/transform-rules.ts";
 export type { ScatterReduction } from "./primitives/indexing.ts";
 export { type Combiner, combiner, type Reduction } from "./primitives/reductions.ts";
+export {
+  buildGradient,
+  orZeros,
+  requireDifferentiable,
+  requireLoss,
+} from "./transforms/gradient.ts";
+export {
+  type DerivativeOptions,
+  gradGraph,
+  type JvpGraphOptions,
+  jvpGraph,
+  type VmapGraphOptions,
+  vmapGraph,
+} from "./transforms/graphs.ts";
+export { type BatchAxis, batchOf, buildMapped } from "./transforms/mapping.ts";
+export { buildJvp, buildVjp, subgraph } from "./transforms/programs.ts";
 export { type DerivedDim, type Dim, dims, isDim } from "./types/dims.ts";
 export {
   byteSize,

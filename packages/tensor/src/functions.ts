@@ -3,12 +3,12 @@ import { addNodes, floatOp, multiplyNodes, power } from "./arithmetic.ts";
 import { contract } from "./einsum/einsum.ts";
 import { lazy } from "./lazy/builder.ts";
 import { evaluateTogether, evaluateTogetherAsync } from "./lazy/evaluate.ts";
-import type { LazyNode } from "./lazy/node.ts";
+import { readable } from "./lazy/stand-ins.ts";
 import { nodeOf } from "./methods/base.ts";
 import { floating, loosen, nodesOf, promote, promoteAll, type TensorLike } from "./operands.ts";
 import { type Seed, seedNode } from "./seeds.ts";
 import { Tensor } from "./tensor.ts";
-import { visitTree } from "./tree.ts";
+import { nodesIn } from "./tensor-trees.ts";
 
 /** `a + b`, where either may be a scalar. */
 export function add(a: TensorLike, b: TensorLike): Tensor {
@@ -92,18 +92,12 @@ export function applyOpAll(op: Op, inputs: readonly Tensor[]): Tensor[] {
  * repeat work that they have in common.
  */
 export function compute<Tensors>(tree: Tensors): Tensors {
-  evaluateTogether(nodesIn(tree));
+  evaluateTogether(nodesIn(tree).map(readable));
   return tree;
 }
 
 /** `compute` without blocking. */
 export async function computeAsync<Tensors>(tree: Tensors): Promise<Tensors> {
-  await evaluateTogetherAsync(nodesIn(tree));
+  await evaluateTogetherAsync(nodesIn(tree).map(readable));
   return tree;
-}
-
-function nodesIn(tree: unknown): LazyNode[] {
-  const nodes: LazyNode[] = [];
-  visitTree(tree, { leaf: (value) => value instanceof Tensor && nodes.push(value.node) });
-  return nodes;
 }

@@ -1,11 +1,17 @@
-import { describe, RlxError } from "@rlx/ir";
+import { DTypeError, describe, formatShape, RlxError, ShapeError, sameShape } from "@rlx/ir";
+import type { Device } from "@rlx/runtime";
+import type { LazyNode } from "./lazy/node.ts";
 import { Tensor } from "./tensor.ts";
-import { checkDepth, isPlainObject } from "./tree.ts";
+import { checkDepth, isPlainObject, mapLeaves, visitTree } from "./tree.ts";
 
 /** A tree like `T`, with a `Leaf` in place of each tensor. */
 export type Mapped<T, Leaf> = [Leaf] extends [Tensor] ? T : Replaced<T, Leaf>;
 
-type Replaced<T, Leaf> = T extends Tensor ? Leaf : T extends object ? { [Key in keyof T]: Replaced<T[Key], Leaf> } : T;
+export type Replaced<T, Leaf> = T extends Tensor
+  ? Leaf
+  : T extends object
+    ? { [Key in keyof T]: Replaced<T[Key], Leaf> }
+    : T;
 
 /** Says briefly what stands at some place in a tree. */
 function describePart(part: unknown): string {
@@ -23,7 +29,7 @@ function hasSameBranches(part: object, other: unknown): boolean {
 }
 
 /** The error for two trees that should have had one structure. */
-export function mismatch(caller: string, path: string, expected: unknown, got: unknown): RlxError {
+function mismatch(caller: string, path: string, expected: unknown, got: unknown): RlxError {
   const place = path === "" ? "" : ` at "${path}"`;
   return new RlxError(
     `${caller}: the trees differ${place}: expected ${describePart(expected)}, got ${describePart(got)}`,
@@ -109,4 +115,74 @@ export function treeLeaves(tree: unknown): Tensor[] {
 /** `mapTree` for every leaf of one tree, whether or not it is a tensor. */
 export function mapNamed(tree: unknown, fn: (leaf: unknown, path: string) => unknown): unknown {
   return zipTrees("mapNamed", [tree], ([leaf], path) => fn(leaf, path));
+}
+
+/** The nodes of a tree's tensors, in order. */
+export function nodesIn(tree: unknown): LazyNode[] {
+  const nodes: LazyNode[] = [];
+  visitTree(tree, { leaf: (value) => value instanceof Tensor && nodes.push(value.node) });
+  return nodes;
+}
+
+/** Tensors for the nodes. Those that have no place of their own get `device`, if there is one. */
+export function tensorsOf(nodes: readonly LazyNode[], device?: Device): Tensor[] {
+  return nodes.map((node) => (device && !node.device ? new Tensor(node).to(device) : new Tensor(node)));
+}
+
+/** A copy of the tree with these tensors in place of its own, in order. */
+export function withTensors<T>(tree: T, tensors: readonly (Tensor | undefined)[]): T {
+  let next = 0;
+  return mapLeaves(tree, (leaf) => (leaf instanceof Tensor ? tensors[next++] : leaf)) as T;
+}
+
+export function withNodes<T>(tree: T, nodes: readonly LazyNode[], device?: Device): T {
+  return withTensors(tree, tensorsOf(nodes, device));
+}
+
+/** How an error names a place in a tree. */
+export function placeIn(role: string, path: string): string {
+  return path === "" ? role : `"${path}" of ${role}`;
+}
+
+/** `nodesIn` for a tree in which a leaf such as a number would silently be left as it is, so that it is refused. */
+export function onlyTensorsIn(caller: string, role: string, tree: unknown): LazyNode[] {
+  zipTrees(caller, [tree], ([leaf], path) => {
+    if (leaf instanceof Tensor || leaf === undefined || leaf === null) return;
+    throw new RlxError(
+      `${caller}: ${placeIn(role, path)} must be a tensor, got ${describe(leaf)}; Tensor.from makes one from data`,
+    );
+  });
+  return nodesIn(tree);
+}
+
+/**
+ * For each tensor of `model`, the node of the same shape at its place in `tree`. With `allowsGaps`, a null or an
+ * undefined in `tree` gives undefined for every tensor at or below its place.
+ */
+export function nodesLike(caller: string, role: string, model: unknown, tree: unknown): LazyNode[];
+export function nodesLike(
+  caller: string,
+  role: string,
+  model: unknown,
+  tree: unknown,
+  allowsGaps: true,
+): (LazyNode | undefined)[];
+export function nodesLike(caller: string, role: string, model: unknown, tree: unknown, allowsGaps = false): unknown[] {
+  const nodes: (LazyNode | undefined)[] = [];
+  const isGap = (part: unknown): boolean => allowsGaps && (part === undefined || part === null);
+  const context = `${caller}: in ${role}`;
+  const visit = ([expected, got]: readonly unknown[], path: string): void => {
+    if (!(expected instanceof Tensor)) {
+      if (!isGap(got) && (expected ?? null) !== (got ?? null)) throw mismatch(context, path, expected, got);
+    } else if (isGap(got)) nodes.push(undefined);
+    else if (!(got instanceof Tensor)) throw mismatch(context, path, expected, got);
+    else if (sameShape(got.node.shape, expected.node.shape)) nodes.push(got.node);
+    else {
+      const [wanted, found] = [expected, got].map(({ node }) => formatShape(node.shape));
+      const Problem = got.dtype === expected.dtype ? ShapeError : DTypeError;
+      throw new Problem(`${caller}: ${placeIn(role, path)} must be ${wanted}, got ${found}`);
+    }
+  };
+  zipTrees(context, [model, tree], visit, isGap);
+  return nodes;
 }

@@ -2,6 +2,7 @@ import type { Builder } from "../builder/builder.ts";
 import { isOperand, shapeOf } from "../builder/core.ts";
 import { DTypeError, describe, ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchBroadcasting, raisedTo, withBatch } from "../ops/batching.ts";
 import {
   exceeds,
   fixedSize,
@@ -11,11 +12,12 @@ import {
   requireRankAtLeast,
   requireSameDType,
 } from "../ops/checks.ts";
-import type { Composites, Operand } from "../ops/definition.ts";
+import type { Composites, NoAttributes, Operand } from "../ops/definition.ts";
 import { batchDims } from "../primitives/matmul.ts";
 import { type Dim, dims } from "../types/dims.ts";
 import { formatShape, isSize, repeat, type Shape, shape } from "../types/shape.ts";
-import { NormalizationBuilder } from "./normalization.ts";
+import { attend, attentionDerivative } from "./attention-scores.ts";
+import { NormalizationBuilder, softmaxTangent } from "./normalization.ts";
 
 /** Attention and its position encoding. */
 export interface AttentionOps {
@@ -27,6 +29,8 @@ export interface AttentionOps {
    * j >= t - window. A row where no key counts, or whose scores are all -Infinity, gives zeros.
    */
   attention: { causal: boolean; window: number | undefined; scale: number; hasMask: boolean; hasKeyLength: boolean };
+  /** A softmax over the last axis that gives zeros, not NaN, for a row of -Infinity. */
+  attentionWeights: NoAttributes;
   /** Inputs `x, cos, sin`. */
   rope: { interleaved: boolean };
 }
@@ -65,26 +69,9 @@ function requireMatchingKeys(q: Shape, k: Shape, v: Shape): void {
   }
 }
 
-/** Bool masks, each of which broadcasts to `[L, S]`, for the keys that their position lets a query see. */
-function positionMasks(
-  g: Builder<Operand>,
-  [queries, keys]: readonly Dim[],
-  keyLength: Operand | undefined,
-  { causal, window }: AttentionOps["attention"],
-): Operand[] {
-  const masks = keyLength ? [g.lt(g.iota(keys!), keyLength)] : [];
-  if (!causal && window === undefined) return masks;
-  const firstPosition = g.sub(keyLength ?? g.dimension(keys!), g.dimension(queries!));
-  const distance = g.sub(g.unsqueeze(g.add(g.iota(queries!), firstPosition), 1), g.iota(keys!));
-  if (causal) masks.push(g.ge(distance, g.like(distance, 0)));
-  if (window !== undefined) masks.push(g.le(distance, g.like(distance, Math.min(window, 2 ** 31 - 1))));
-  return masks;
-}
-
-/** A softmax over the last axis that gives zeros, not NaN, for a row of -Infinity. */
 function attentionWeights(g: Builder<Operand>, scores: Operand): Operand {
   if (scores.shape.dims.at(-1) === 0) return scores;
-  const peak = g.stopGradient(g.max(scores, -1, true));
+  const peak = g.max(scores, -1, true);
   const isHidden = g.eq(peak, g.like(peak, -Infinity));
   const weights = g.exp(g.sub(scores, g.where(isHidden, g.like(peak, 0), peak)));
   return g.mul(weights, g.reciprocal(g.where(isHidden, g.like(peak, 1), g.sum(weights, -1, true))));
@@ -117,23 +104,31 @@ export const attentionOps: Composites<AttentionOps> = {
       }
       return shape([...batch, q.dims.at(-2)!, v.dims.at(-1)!], q.dtype);
     },
-    decompose: (g, [q, k, v, ...extras], op) => {
-      const mask = op.hasMask ? extras[0] : undefined;
-      const keyLength = op.hasKeyLength ? extras.at(-1) : undefined;
-      let scores = g.mul(g.matmul(q, g.swapAxes(k, -1, -2)), g.like(q, op.scale));
-      const masks = positionMasks(g, scores.shape.dims.slice(-2), keyLength, op);
-      // The unused end of a cache may hold anything, and 0 times NaN is NaN.
-      const values = keyLength ? g.where(g.unsqueeze(masks[0]!, 1), v, g.like(v, 0)) : v;
-      if (mask?.shape.dtype === "bool") masks.push(mask);
-      else if (mask) scores = g.add(scores, mask);
-      if (masks.length > 0)
-        scores = g.where(
-          masks.reduce((a, b) => g.and(a, b)),
-          scores,
-          g.like(q, -Infinity),
-        );
-      return g.matmul(attentionWeights(g, scores), values);
+    decompose: (g, inputs, op) => attend(g, inputs, op),
+    derivative: attentionDerivative,
+    batch: (g, { inputs, isBatched, size }, op) => {
+      if (op.hasKeyLength && isBatched.at(-1)) return undefined;
+      const q = withBatch(g, inputs[0], isBatched[0], size);
+      const operands = inputs.map((x, n) => {
+        if (n === 0) return q;
+        if (isBatched[n]) return raisedTo(g, x, q.shape.rank);
+        return n < 3 ? g.unsqueeze(x, 0) : x;
+      });
+      return g.op({ ...op, kind: "attention" }, operands);
     },
+  },
+
+  attentionWeights: {
+    attributes: {},
+    arity: 1,
+    widensHalves: true,
+    infer: ([scores]) => {
+      requireRankAtLeast(scores, 1);
+      return requireDomain(scores, "float");
+    },
+    decompose: (g, [scores]) => attentionWeights(g, scores),
+    derivative: (g, { tangents: [t], outputs: [y] }) => softmaxTangent(g, t!, y, -1),
+    batch: batchBroadcasting,
   },
 
   rope: {
@@ -188,7 +183,7 @@ export abstract class AttentionBuilder<V extends Operand> extends NormalizationB
         x.shape.rank === rank ? x : this.reshape(x, [...repeat(1, rank - x.shape.rank), ...x.shape.dims]),
       );
       const length = keyLength === undefined ? [] : [this.#keyLength(keyLength, k.shape)];
-      const attend = (inputs: readonly V[]): V =>
+      const apply = (inputs: readonly V[]): V =>
         this.op(
           { kind: "attention", causal, window, scale, hasMask: mask !== undefined, hasKeyLength: length.length > 0 },
           [...inputs, ...length],
@@ -196,14 +191,14 @@ export abstract class AttentionBuilder<V extends Operand> extends NormalizationB
       if (mask !== undefined) operands.push(mask);
 
       const keyHeads = groupedKeyHeads(q.shape, k.shape, v.shape);
-      if (keyHeads === undefined) return attend(operands);
+      if (keyHeads === undefined) return apply(operands);
       const heads = q.shape.dims.at(-3)!;
       if (mask && ![1, heads].some((count) => dims.equal(count, shapeOf(mask).dims.at(-3) ?? 1))) {
         throw new ShapeError(
           `the mask ${formatShape(mask.shape)} must have one head, or as many as q ${formatShape(q.shape)}`,
         );
       }
-      return this.flatten(attend(operands.map((x) => this.#groupHeads(x, keyHeads))), -4, -3);
+      return this.flatten(apply(operands.map((x) => this.#groupHeads(x, keyHeads))), -4, -3);
     });
   }
 

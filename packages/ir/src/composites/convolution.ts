@@ -2,6 +2,7 @@ import type { Builder } from "../builder/builder.ts";
 import { shapeOf } from "../builder/core.ts";
 import { ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchJoining } from "../ops/batching.ts";
 import {
   exceeds,
   fixedSize,
@@ -12,7 +13,9 @@ import {
   requireSameDType,
 } from "../ops/checks.ts";
 import type { Composites, Inputs, Operand } from "../ops/definition.ts";
+import { sumOf } from "../ops/derivatives.ts";
 import { windowSpan } from "../primitives/layout.ts";
+import { dilate, fitAxis } from "../primitives/layout-transposes.ts";
 import { type Dim, dims } from "../types/dims.ts";
 import { formatShape, range, repeat, type Shape, shape } from "../types/shape.ts";
 import { AttentionBuilder } from "./attention.ts";
@@ -81,8 +84,12 @@ function requireChannels([x, weight, bias]: Inputs<Shape>, op: Convolution, chan
   requireDims(bias, [outputs], "the bias");
 }
 
+function perChannel(g: Builder<Operand>, bias: Operand, rank: number): Operand {
+  return g.reshape(bias, [...bias.shape.dims, ...repeat(1, rank - 2)]);
+}
+
 function withBias(g: Builder<Operand>, y: Operand, bias: Operand): Operand {
-  return g.add(y, g.reshape(bias, [...bias.shape.dims, ...repeat(1, y.shape.rank - 2)]));
+  return g.add(y, perChannel(g, bias, y.shape.rank));
 }
 
 /** Multiplies patches by weights in each group, giving the elements of `[batch, groups, outputs / groups, ...positions]`. */
@@ -107,6 +114,23 @@ function contract(g: Builder<Operand>, patches: Operand, weight: Operand, groups
   return g.swapAxes(g.matmul(rows, columns), 2, 3);
 }
 
+function convolve(g: Builder<Operand>, x: Operand, weight: Operand, op: Convolution): Operand {
+  const kernel = kernelOf(weight.shape);
+  const products = contract(g, patchesOf(g, x, kernel, op, 0), weight, op.groups);
+  return g.reshape(products, [x.shape.dims[0]!, weight.shape.dims[0]!, ...positionCounts(x.shape, kernel, op)]);
+}
+
+/** A stride may leave the end of the input unread. Where symbols hide how much, the most is restored and then cut. */
+function inputCotangent(g: Builder<Operand>, cotangent: Operand, x: Shape, weight: Operand, op: Convolution): Operand {
+  const outputPadding = kernelOf(weight.shape).map((size, n) => {
+    const [length, stride] = [x.dims[n + 2]!, op.strides[n]!];
+    if (typeof length !== "number") return stride - 1;
+    return (length + op.before[n]! + op.after[n]! - windowSpan(size, op.dilations[n]!)) % stride;
+  });
+  const restored = g.op({ ...op, kind: "convTranspose", hasBias: false, outputPadding }, [cotangent, weight]);
+  return g.slice(restored, repeat(0, x.rank), x.dims);
+}
+
 function transposedLengths(x: Shape, kernel: readonly number[], op: ConvolutionOps["convTranspose"]): Dim[] {
   requireSliding(x, kernel, op);
   return perAxis(op.outputPadding, kernel.length, "outputPadding").map((extra, n) => {
@@ -125,20 +149,6 @@ function transposedLengths(x: Shape, kernel: readonly number[], op: ConvolutionO
   });
 }
 
-/** A kernel axis with `dilation - 1` zeros after each element, then cut or padded with zeros to `length`. */
-function spreadAxis(g: Builder<Operand>, weight: Operand, axis: number, dilation: number, length: number): Operand {
-  const lengthened = (x: Operand, along: number, to: number): Operand => {
-    const missing = to - fixedSize(x.shape, along);
-    if (missing <= 0) return missing < 0 ? g.narrow(x, along, 0, to) : x;
-    return g.pad(
-      x,
-      x.shape.dims.map((_, n) => [0, n === along ? missing : 0]),
-    );
-  };
-  const spread = g.flatten(lengthened(g.unsqueeze(weight, axis + 1), axis + 1, dilation), axis, axis + 1);
-  return lengthened(spread, axis, length);
-}
-
 /**
  * A transposed convolution's weight as an ordinary one, `[outputs * phases, channels / groups, ...taps]`. Along each
  * axis, output `q * stride + r` is the sum over t of `x[q - t] * weight[t * stride + r]`: one filter for each phase r.
@@ -147,7 +157,7 @@ function phaseFilters(g: Builder<Operand>, weight: Operand, taps: readonly numbe
   const [channels, groupOutputs] = weight.shape.dims as [Dim, Dim];
   const groupChannels = dims.divideExactly(channels, op.groups)!;
   const spread = taps.reduce(
-    (w, count, n) => spreadAxis(g, w, n + 2, op.dilations[n]!, count * op.strides[n]!),
+    (w, count, n) => fitAxis(g, dilate(g, w, n + 2, op.dilations[n]!), n + 2, 0, count * op.strides[n]!),
     weight,
   );
   const tapsAndPhases = taps.flatMap((count, n) => [count, op.strides[n]!]);
@@ -171,11 +181,18 @@ export const convolutionOps: Composites<ConvolutionOps> = {
       return shape([x.dims[0]!, weight.dims[0]!, ...positions], x.dtype);
     },
     decompose: (g, [x, weight, bias], op) => {
-      const kernel = kernelOf(weight.shape);
-      const products = contract(g, patchesOf(g, x, kernel, op, 0), weight, op.groups);
-      const y = g.reshape(products, [x.shape.dims[0]!, weight.shape.dims[0]!, ...positionCounts(x.shape, kernel, op)]);
+      const y = convolve(g, x, weight, op);
       return op.hasBias ? withBias(g, y, bias) : y;
     },
+    // The weight's term is spelled out as a matmul over the windows, whose transpose is its gradient.
+    derivative: (g, { inputs: [x, weight], tangents: [ofInput, ofWeight, ofBias] }, op) =>
+      sumOf(g, [
+        ofInput && g.op({ ...op, kind: "conv", hasBias: false }, [ofInput, weight]),
+        ofWeight && convolve(g, x, ofWeight, op),
+        ofBias && perChannel(g, ofBias, x.shape.rank),
+      ]),
+    transpose: (g, cotangent, [x, weight], op) => [() => inputCotangent(g, cotangent, x.shape, weight, op)],
+    batch: batchJoining,
   },
 
   convTranspose: {

@@ -3,6 +3,7 @@ import { type Axis, isOperand, shapeOf } from "../builder/core.ts";
 import { resolveStart } from "../builder/shapes.ts";
 import { ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { nextAxis, withBatch } from "../ops/batching.ts";
 import {
   exceeds,
   fixedSize,
@@ -14,6 +15,7 @@ import {
   resolveAxis,
 } from "../ops/checks.ts";
 import type { Composites, Operand } from "../ops/definition.ts";
+import { zeros } from "../ops/derivatives.ts";
 import {
   requireCombinable,
   requireIndexable,
@@ -267,6 +269,21 @@ export const indexOps: Composites<IndexOps> = {
       const run = runFrom(g, data.shape, axis, start, update.shape.dims[axis]!, "updateSlice: start");
       return g.op({ kind: "scatterAlong", axes: [axis], reduction: "none" }, [data, update, run]);
     },
+    // Unlike a scatter's, this transpose knows that no index repeats.
+    derivative: "linear",
+    transpose: (g, cotangent, [, update, start], { axis }) => [
+      () => g.updateSlice(cotangent, zeros(g, update.shape), axis, start),
+      () => g.narrow(cotangent, axis, start, update.shape.dims.at(axis)!),
+    ],
+    batch: (g, { inputs: [data, update, start], isBatched, size }, { axis }) =>
+      isBatched[2]
+        ? undefined
+        : g.updateSlice(
+            withBatch(g, data, isBatched[0], size),
+            withBatch(g, update, isBatched[1], size),
+            nextAxis(axis),
+            start,
+          ),
   },
 };
 

@@ -1,20 +1,35 @@
 import type { Builder } from "../builder/builder.ts";
 import { type Literal, shapeOf } from "../builder/core.ts";
 import { ShapeBuilder } from "../builder/shapes.ts";
+import { batchBroadcasting } from "../ops/batching.ts";
 import { requireBroadcastsTo, requireDomain } from "../ops/checks.ts";
 import type { Composite, Composites, NoAttributes, Operand } from "../ops/definition.ts";
+import { only, partials, slope } from "../ops/derivatives.ts";
 import { isFloat, isSigned } from "../types/dtype.ts";
 import { withDType } from "../types/shape.ts";
 import { binary, unary } from "./pointwise.ts";
 
 type AlgebraicKind = "sign" | "square" | "rsqrt" | "reciprocal" | "floorDiv" | "mod";
+/** `maximum` and `minimum`, but where the operands tie, the first keeps the whole gradient. */
+type BoundKind = "clampMin" | "clampMax";
 type TrigonometricKind = "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh";
 
 /** Elementwise maths that the primitives can express. */
-export type MathOps = Record<AlgebraicKind | TrigonometricKind | "isNaN" | "isFinite" | "stopGradient", NoAttributes>;
+export type MathOps = Record<
+  AlgebraicKind | BoundKind | TrigonometricKind | "isNaN" | "isFinite" | "stopGradient",
+  NoAttributes
+>;
 
 function predicate(build: (g: Builder<Operand>, x: Operand) => Operand): Composite<NoAttributes> {
   return { attributes: {}, arity: 1, infer: ([x]) => withDType(x, "bool"), decompose: (g, [x]) => build(g, x) };
+}
+
+function bound(pick: "maximum" | "minimum", within: "ge" | "le", beyond: "lt" | "gt"): Composite<NoAttributes> {
+  const derivative = partials(
+    (g, t, { a, b }) => only(g, g[within](a, b), t),
+    (g, t, { a, b }) => only(g, g[beyond](a, b), t),
+  );
+  return { ...binary("any", (g, a, b) => g[pick](a, b), derivative), widensHalves: false };
 }
 
 /** `sqrt(1 - x^2)`, factored so that nothing cancels near 1 and -1. */
@@ -63,34 +78,75 @@ export const mathOps: Composites<MathOps> = {
     const zero = g.like(x, 0);
     return g.sub(g.cast(g.gt(x, zero), x.shape.dtype), g.cast(g.lt(x, zero), x.shape.dtype));
   }),
-  square: unary("number", (g, x) => g.mul(x, x)),
+  square: unary(
+    "number",
+    (g, x) => g.mul(x, x),
+    slope((g, x) => g.add(x, x)),
+  ),
   reciprocal: unary("float", (g, x) => g.div(g.like(x, 1), x)),
-  rsqrt: unary("float", (g, x) => g.reciprocal(g.sqrt(x))),
+  rsqrt: unary(
+    "float",
+    (g, x) => g.reciprocal(g.sqrt(x)),
+    slope((g, _, y) => g.mul(g.mul(g.square(y), y), g.like(y, -0.5))),
+  ),
+  clampMin: bound("maximum", "ge", "lt"),
+  clampMax: bound("minimum", "le", "gt"),
 
-  floorDiv: binary("number", (g, a, b) => {
-    const { dtype } = a.shape;
-    if (isFloat(dtype)) return floatFloorDiv(g, a, b);
-    return isSigned(dtype) ? g.sub(g.div(a, b), g.cast(roundedUp(g, g.rem(a, b), b), dtype)) : g.div(a, b);
-  }),
+  floorDiv: binary(
+    "number",
+    (g, a, b) => {
+      const { dtype } = a.shape;
+      if (isFloat(dtype)) return floatFloorDiv(g, a, b);
+      return isSigned(dtype) ? g.sub(g.div(a, b), g.cast(roundedUp(g, g.rem(a, b), b), dtype)) : g.div(a, b);
+    },
+    "zero",
+  ),
   mod: binary("number", (g, a, b) => {
     const remainder = g.rem(a, b);
     return isSigned(a.shape.dtype) ? g.where(roundedUp(g, remainder, b), g.add(remainder, b), remainder) : remainder;
   }),
 
-  tan: unary("float", (g, x) => g.div(g.sin(x), g.cos(x))),
-  asin: unary("float", (g, x) => g.atan2(x, otherLeg(g, x))),
-  acos: unary("float", (g, x) => g.atan2(otherLeg(g, x), x)),
+  tan: unary(
+    "float",
+    (g, x) => g.div(g.sin(x), g.cos(x)),
+    slope((g, _, y) => g.add(g.square(y), g.like(y, 1))),
+  ),
+  asin: unary(
+    "float",
+    (g, x) => g.atan2(x, otherLeg(g, x)),
+    slope((g, x) => g.reciprocal(otherLeg(g, x))),
+  ),
+  acos: unary(
+    "float",
+    (g, x) => g.atan2(otherLeg(g, x), x),
+    slope((g, x) => g.neg(g.reciprocal(otherLeg(g, x)))),
+  ),
   atan: unary("float", (g, x) => g.atan2(x, g.like(x, 1))),
-  sinh: unary("float", (g, x) => {
-    const { isNegative, magnitude } = magnitudeOf(g, x);
-    const result = hyperbolic(g, magnitude, (growth, power) => g.add(growth, g.div(growth, power)));
-    return g.where(isNegative, g.neg(result), result);
-  }),
-  cosh: unary("float", (g, x) => hyperbolic(g, g.abs(x), (_, power) => g.add(power, g.reciprocal(power)))),
+  sinh: unary(
+    "float",
+    (g, x) => {
+      const { isNegative, magnitude } = magnitudeOf(g, x);
+      const result = hyperbolic(g, magnitude, (growth, power) => g.add(growth, g.div(growth, power)));
+      return g.where(isNegative, g.neg(result), result);
+    },
+    slope((g, x) => g.cosh(x)),
+  ),
+  cosh: unary(
+    "float",
+    (g, x) => hyperbolic(g, g.abs(x), (_, power) => g.add(power, g.reciprocal(power))),
+    slope((g, x) => g.sinh(x)),
+  ),
 
   isNaN: predicate((g, x) => g.ne(x, x)),
   isFinite: predicate((g, x) => (isFloat(x.shape.dtype) ? g.lt(g.abs(x), g.like(x, Infinity)) : g.eq(x, x))),
-  stopGradient: { attributes: {}, arity: 1, infer: ([x]) => x, decompose: (_, [x]) => x },
+  stopGradient: {
+    attributes: {},
+    arity: 1,
+    infer: ([x]) => x,
+    decompose: (_, [x]) => x,
+    derivative: "zero",
+    batch: batchBroadcasting,
+  },
 };
 
 export abstract class MathBuilder<V extends Operand> extends ShapeBuilder<V> {
@@ -172,8 +228,8 @@ export abstract class MathBuilder<V extends Operand> extends ShapeBuilder<V> {
   /** Limits `x` to a range, either end of which may be left out. Where the ends cross, `max` wins. */
   clamp(x: V, min?: V | Literal | null, max?: V | Literal | null): V {
     return this.named("clamp", x, () => {
-      const raised = min === undefined || min === null ? x : this.maximum(x, this.like(x, min));
-      return max === undefined || max === null ? raised : this.minimum(raised, this.like(x, max));
+      const raised = min === undefined || min === null ? x : this.op({ kind: "clampMin" }, [x, this.like(x, min)]);
+      return max === undefined || max === null ? raised : this.op({ kind: "clampMax" }, [raised, this.like(x, max)]);
     });
   }
 

@@ -1,6 +1,7 @@
 import type { Builder } from "../builder/builder.ts";
 import type { Axis } from "../builder/core.ts";
 import * as attribute from "../ops/attributes.ts";
+import { allBatched, batchAlong, nextAxis, raisedTo, withBatch } from "../ops/batching.ts";
 import {
   requireBroadcastsTo,
   requireDims,
@@ -10,6 +11,7 @@ import {
   resolveAxis,
 } from "../ops/checks.ts";
 import type { Composite, Composites, NoAttributes, Operand } from "../ops/definition.ts";
+import { sumOf } from "../ops/derivatives.ts";
 import { requireIndexable } from "../primitives/indexing.ts";
 import { type Shape, shape } from "../types/shape.ts";
 import { BorderBuilder } from "./borders.ts";
@@ -32,8 +34,14 @@ function belowPeak(g: Builder<Operand>, x: Operand, axis: number): Operand {
   return x.shape.dims.at(axis) === 0 ? x : g.sub(x, g.stopGradient(g.max(x, axis, true)));
 }
 
+/** The tangent of weights `y` that sum to 1 along an axis, given the tangent of their scores. */
+export function softmaxTangent(g: Builder<Operand>, t: Operand, y: Operand, axis: number): Operand {
+  return g.mul(y, g.sub(t, g.sum(g.mul(y, t), axis, true)));
+}
+
 function softmaxLike(
   build: (g: Builder<Operand>, shifted: Operand, axis: number) => Operand,
+  tangent: (g: Builder<Operand>, t: Operand, y: Operand, axis: number) => Operand,
 ): Composite<{ axis: number }> {
   return {
     attributes: { axis: attribute.integer },
@@ -44,6 +52,8 @@ function softmaxLike(
       return requireDomain(x, "float");
     },
     decompose: (g, [x], { axis }) => build(g, belowPeak(g, x, axis), axis),
+    derivative: (g, { tangents: [t], outputs: [y] }, { axis }) => tangent(g, t!, y, axis),
+    batch: batchAlong(({ axis }) => ({ axis: nextAxis(axis) })),
   };
 }
 
@@ -56,12 +66,24 @@ function normShape([x, ...weights]: readonly [Shape, ...Shape[]]): Shape {
   return x;
 }
 
+function inverseRms(g: Builder<Operand>, x: Operand, eps: number): Operand {
+  return g.rsqrt(g.add(g.mean(g.square(x), -1, true), g.like(x, eps)));
+}
+
+/** The class ids as checked indices into the last axis of the logits. */
+function classIndices(g: Builder<Operand>, logits: Operand, classIds: Operand): Operand {
+  return g.unsqueeze(checkedIndices(g, classIds, logits.shape.dims.at(-1)!, "crossEntropy: class id"), -1);
+}
+
 export const normalizationOps: Composites<NormalizationOps> = {
   softmax: softmaxLike((g, shifted, axis) => {
     const weights = g.exp(shifted);
     return g.mul(weights, g.reciprocal(g.sum(weights, axis, true)));
-  }),
-  logSoftmax: softmaxLike((g, shifted, axis) => g.sub(shifted, g.log(g.sum(g.exp(shifted), axis, true)))),
+  }, softmaxTangent),
+  logSoftmax: softmaxLike(
+    (g, shifted, axis) => g.sub(shifted, g.log(g.sum(g.exp(shifted), axis, true))),
+    (g, t, y, axis) => g.sub(t, g.sum(g.mul(g.exp(y), t), axis, true)),
+  ),
 
   layerNorm: {
     attributes: { eps: attribute.real, hasGamma: attribute.flag, hasBeta: attribute.flag },
@@ -80,9 +102,18 @@ export const normalizationOps: Composites<NormalizationOps> = {
     widensHalves: true,
     infer: normShape,
     decompose: (g, [x, gamma], { eps, hasGamma }) => {
-      const meanSquare = g.mean(g.square(x), -1, true);
-      const normalized = g.mul(x, g.rsqrt(g.add(meanSquare, g.like(x, eps))));
+      const normalized = g.mul(x, inverseRms(g, x, eps));
       return hasGamma ? g.mul(normalized, gamma) : normalized;
+    },
+    derivative: (g, { inputs: [x, gamma], tangents: [t, ofGamma] }, { eps, hasGamma }) => {
+      const scale = inverseRms(g, x, eps);
+      const normalized = g.mul(x, scale);
+      const across = t && g.mul(g.sub(t, g.mul(normalized, g.mean(g.mul(normalized, t), -1, true))), scale);
+      return sumOf(g, [across && hasGamma ? g.mul(across, gamma) : across, ofGamma && g.mul(normalized, ofGamma)]);
+    },
+    batch: (g, { inputs: [x, gamma], isBatched, size }, { eps }) => {
+      const whole = withBatch(g, x, isBatched[0], size);
+      return g.rmsNorm(whole, isBatched[1] ? raisedTo(g, gamma, whole.shape.rank) : gamma, eps);
     },
   },
 
@@ -100,13 +131,19 @@ export const normalizationOps: Composites<NormalizationOps> = {
       const last = logits.shape.rank - 1;
       const classes = logits.shape.dims[last]!;
       if (classes === 0) return g.sum(logits, last);
-      const ids = g.unsqueeze(checkedIndices(g, classIds, classes, "crossEntropy: class id"), last);
+      const ids = classIndices(g, logits, classIds);
       // Picking from the logits, not from their log-softmax, leaves nothing of their size to store.
       const picked = g.op({ kind: "gatherAlong", axes: [last] }, [logits, ids]);
       const peak = g.stopGradient(g.max(logits, last, true));
       const total = g.sum(g.exp(g.sub(logits, peak)), last, true);
       return g.squeeze(g.sub(g.log(total), g.sub(picked, peak)), last);
     },
+    // Subtracting the one-hot target here makes the backward pass one map, with no scatter.
+    derivative: (g, { inputs: [logits, classIds], tangents: [t] }) => {
+      const isTarget = g.eq(classIndices(g, logits, classIds), g.iota(logits.shape.dims.at(-1)!));
+      return g.sum(g.mul(t!, g.sub(g.softmax(logits), g.cast(isTarget, logits.shape.dtype))), -1);
+    },
+    batch: (g, site) => g.op({ kind: "crossEntropy" }, allBatched(g, site)),
   },
 };
 

@@ -1,9 +1,13 @@
 import { extremes } from "../data/scalar.ts";
 import { ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchJoining } from "../ops/batching.ts";
 import { requireDomain } from "../ops/checks.ts";
 import type { Composites, Operand } from "../ops/definition.ts";
+import { isExtreme, only } from "../ops/derivatives.ts";
+import type { DerivativeRule } from "../ops/transform-rules.ts";
 import { windowSpan } from "../primitives/layout.ts";
+import { dims } from "../types/dims.ts";
 import { range, type Shape, shape } from "../types/shape.ts";
 import { ConvolutionBuilder } from "./convolution.ts";
 import {
@@ -55,6 +59,16 @@ function windowAxes({ sizes }: Pooling): number[] {
   return range(-sizes.length, 0);
 }
 
+/** As in PyTorch, and unlike `max`, the first of the elements that tie takes the whole gradient. */
+const maxPoolDerivative: DerivativeRule<Pooling> = (g, { inputs: [x], tangents: [t], outputs: [y] }, op) => {
+  const axes = windowAxes(op);
+  const count = dims.product(op.sizes);
+  const order = g.reshape(g.iota(count), op.sizes);
+  const isGreatest = isExtreme(g, patchesOf(g, x, op.sizes, op, -Infinity), g.unsqueeze(y, axes));
+  const first = g.min(g.where(isGreatest, order, g.dimension(count)), axes, true);
+  return g.sum(only(g, g.eq(order, first), patchesOf(g, t!, op.sizes, op, 0)), axes);
+};
+
 const poolingAttributes = { sizes: attribute.listOf(attribute.positive), ...slidingAttributes };
 
 export const poolingOps: Composites<PoolingOps> = {
@@ -63,6 +77,8 @@ export const poolingOps: Composites<PoolingOps> = {
     arity: 1,
     infer: ([x], op) => pooledShape(x, op),
     decompose: (g, [x], op) => g.max(patchesOf(g, x, op.sizes, op, extremes(x.shape.dtype)[0]), windowAxes(op)),
+    derivative: maxPoolDerivative,
+    batch: batchJoining,
   },
   avgPool: {
     attributes: { ...poolingAttributes, countPadding: attribute.flag },

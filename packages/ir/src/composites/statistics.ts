@@ -1,8 +1,10 @@
 import type { Builder } from "../builder/builder.ts";
 import type { Axes, Axis } from "../builder/core.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchAlong, nextAxis } from "../ops/batching.ts";
 import { type Domain, exceeds, requireDomain, resolveAxes, resolveAxis } from "../ops/checks.ts";
-import type { Composite, Composites, Operand } from "../ops/definition.ts";
+import type { Composite, Composites, Decomposed, Operand } from "../ops/definition.ts";
+import { unless } from "../ops/derivatives.ts";
 import { type Reduction, requireNonEmpty, requireReducible } from "../primitives/reductions.ts";
 import { type Dim, dims } from "../types/dims.ts";
 import { type DType, isFloat, isSigned } from "../types/dtype.ts";
@@ -43,7 +45,7 @@ interface Statistic {
   build(g: Builder<Operand>, x: Operand, axes: readonly number[]): Operand;
 }
 
-function statistic({ dtypeFor, build }: Statistic): Composite<OverAxes> {
+function statistic({ dtypeFor, build }: Statistic): Decomposed<OverAxes> {
   return {
     attributes: { axes: attribute.listOf(attribute.integer), keepDims: attribute.flag },
     arity: 1,
@@ -69,8 +71,33 @@ function plain(reduction: Reduction): Composite<OverAxes> {
   });
 }
 
-function arithmetic(accepts: Domain, build: Statistic["build"]): Composite<OverAxes> {
+function arithmetic(accepts: Domain, build: Statistic["build"]): Decomposed<OverAxes> {
   return { ...statistic({ dtypeFor: (x) => requireDomain(x, accepts).dtype, build }), widensHalves: true };
+}
+
+/** A float statistic whose tangent is the sum of the input's, weighted by `weights`, times a factor of the result. */
+function spreadStatistic(
+  build: Statistic["build"],
+  weights: Statistic["build"],
+  scale: (g: Builder<Operand>, total: Operand, y: Operand, count: Operand) => Operand,
+): Composite<OverAxes> {
+  return {
+    ...arithmetic("float", build),
+    derivative: (g, { inputs: [x], tangents: [t], outputs: [y] }, op) => {
+      const axes = resolveAxes(op.axes, x.shape);
+      const total = g.sum(g.mul(t!, weights(g, x, axes)), axes, op.keepDims);
+      return scale(g, total, y, g.dimension(countOver(x, axes), x.shape.dtype));
+    },
+    batch: batchAlong(({ axes }) => ({ axes: axes.map(nextAxis) })),
+  };
+}
+
+const centered: Statistic["build"] = (g, x, axes) => g.sub(x, g.mean(x, axes, true));
+
+/** `x / length`, but zero where the length is: as in PyTorch, the tip of a cone counts as flat. */
+function overLength(g: Builder<Operand>, x: Operand, length: Operand): Operand {
+  const isZero = g.eq(length, g.like(length, 0));
+  return unless(g, isZero, g.div(x, g.where(isZero, g.like(length, 1), length)));
 }
 
 function placeOfExtreme(reduction: "max" | "min"): Composite<StatisticOps["argmax"]> {
@@ -106,9 +133,21 @@ export const statisticOps: Composites<StatisticOps> = {
     const wide = isSigned(dtype) ? "i64" : "u64";
     return g.cast(g.floorDiv(g.sum(g.cast(x, wide), axes), g.dimension(countOver(x, axes), wide)), dtype);
   }),
-  var: arithmetic("float", (g, x, axes) => g.mean(g.square(g.sub(x, g.mean(x, axes, true))), axes)),
-  std: arithmetic("float", (g, x, axes) => g.sqrt(g.var(x, axes))),
-  norm: arithmetic("float", (g, x, axes) => g.sqrt(g.sum(g.square(x), axes))),
+  var: spreadStatistic(
+    (g, x, axes) => g.mean(g.square(centered(g, x, axes)), axes),
+    centered,
+    (g, total, _, count) => g.div(g.add(total, total), count),
+  ),
+  std: spreadStatistic(
+    (g, x, axes) => g.sqrt(g.var(x, axes)),
+    centered,
+    (g, total, y, count) => overLength(g, g.div(total, count), y),
+  ),
+  norm: spreadStatistic(
+    (g, x, axes) => g.sqrt(g.sum(g.square(x), axes)),
+    (_, x) => x,
+    overLength,
+  ),
   logsumexp: arithmetic("float", (g, x, axes) => {
     if (countOver(x, axes) === 0) return g.log(g.sum(x, axes));
     const peak = g.stopGradient(g.max(x, axes, true));

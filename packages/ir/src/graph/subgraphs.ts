@@ -2,6 +2,7 @@ import type { Builder } from "../builder/builder.ts";
 import { ShapeError } from "../errors.ts";
 import type { Operand } from "../ops/definition.ts";
 import type { Op } from "../ops/op.ts";
+import type { Program } from "../ops/transform-rules.ts";
 import { formatShape, type Shape, sameShape } from "../types/shape.ts";
 import type { Graph, Node, Value } from "./graph.ts";
 
@@ -84,4 +85,9 @@ export function inline<V extends Operand>(
     for (const [n, { id }] of node.results.entries()) copies[id] = results[n]!;
   }
   return graph.outputs.map(copyOf);
+}
+
+/** What the graph computes from its inputs and params, for a transform to run. */
+export function programOf(graph: Graph): Program {
+  return (g, inputs) => inline(g, graph, inputs);
 }

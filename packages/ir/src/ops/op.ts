@@ -1,8 +1,10 @@
 import { type ActivationOps, activationOps } from "../composites/activations.ts";
 import { type AttentionOps, attentionOps } from "../composites/attention.ts";
 import { type BorderOps, borderOps } from "../composites/borders.ts";
+import { type CheckpointOps, checkpointOps } from "../composites/checkpoint.ts";
 import { type ConvolutionOps, convolutionOps } from "../composites/convolution.ts";
 import { type CustomOps, customOps } from "../composites/custom.ts";
+import { type CustomVjpOps, customVjpOps } from "../composites/custom-vjp.ts";
 import { type IndexOps, indexOps } from "../composites/indexing.ts";
 import { type MathOps, mathOps } from "../composites/math.ts";
 import { type NormalizationOps, normalizationOps } from "../composites/normalization.ts";
@@ -20,9 +22,9 @@ import { type LayoutOps, layoutOps } from "../primitives/layout.ts";
 import { type MatmulOps, matmulOps } from "../primitives/matmul.ts";
 import { type ReductionOps, reductionOps } from "../primitives/reductions.ts";
 import { type SourceOps, sourceOps } from "../primitives/sources.ts";
-import type { Composites, Controls, OpsOf, Primitives } from "./definition.ts";
+import type { Composites, Controls, OpsOf, Primitives, Sources } from "./definition.ts";
 
-interface PrimitiveFamilies extends SourceOps, ElementwiseOps, LayoutOps, ReductionOps, MatmulOps, IndexingOps {}
+interface PrimitiveFamilies extends ElementwiseOps, LayoutOps, ReductionOps, MatmulOps, IndexingOps {}
 
 interface CompositeFamilies
   extends MathOps,
@@ -37,11 +39,13 @@ interface CompositeFamilies
     PoolingOps,
     ResizeOps,
     RandomOps,
-    CustomOps {}
+    CustomOps,
+    CustomVjpOps,
+    CheckpointOps {}
 
 interface ControlFamilies extends ScanOps, CondOps, WhileLoopOps {}
 
-export const primitives: Primitives<PrimitiveFamilies> = {
+export const primitives: Sources<SourceOps> & Primitives<PrimitiveFamilies> = {
   ...sourceOps,
   ...elementwiseOps,
   ...layoutOps,
@@ -64,12 +68,14 @@ export const composites: Composites<CompositeFamilies> = {
   ...resizeOps,
   ...randomOps,
   ...customOps,
+  ...customVjpOps,
+  ...checkpointOps,
 };
 
 export const controls: Controls<ControlFamilies> = { ...scanOps, ...condOps, ...whileLoopOps };
 
 /** An op that every device implements. */
-export type PrimitiveOp = OpsOf<PrimitiveFamilies>;
+export type PrimitiveOp = OpsOf<SourceOps> | OpsOf<PrimitiveFamilies>;
 
 /** A primitive that works element by element on broadcast operands. */
 export type ElementwiseOp = OpsOf<ElementwiseOps>;

@@ -25,6 +25,7 @@ import {
   type PrimitiveOp,
   primitives,
 } from "./op.ts";
+import type { NoRules, Rules, SubgraphRules } from "./transform-rules.ts";
 
 /** An attribute's name and type. */
 export type AttributeEntry = readonly [name: string, type: AttributeType<unknown>];
@@ -51,6 +52,16 @@ function entryOf(op: Pick<Op, "kind">): Entry {
 /** The attributes that ops of this kind have. */
 export function attributesOf(op: Pick<Op, "kind">): readonly AttributeEntry[] {
   return entryOf(op).attributes;
+}
+
+/** How an op that has inputs is differentiated and batched. */
+export function rulesOf(op: Op): NoRules | Rules<Op> | SubgraphRules<Op> {
+  return entryOf(op).definition as Composite<Op>;
+}
+
+/** Whether the op is a composite that works on half types in f32. */
+export function widensHalves(op: Op): boolean {
+  return (entryOf(op).definition as Composite<Op>).widensHalves === true;
 }
 
 function asList<T>(results: T | readonly T[]): T[] {

@@ -1,8 +1,17 @@
 import { conversion, type Scalar } from "../data/scalar.ts";
 import { indexFault } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchBroadcasting } from "../ops/batching.ts";
 import { broadcast, broadcastPair, type Domain, requireDomain } from "../ops/checks.ts";
-import type { ElementwisePrimitive, ElementwisePrimitives, NoAttributes, ScalarFunction } from "../ops/definition.ts";
+import type {
+  Definition,
+  ElementwisePrimitive,
+  ElementwisePrimitives,
+  NoAttributes,
+  ScalarFunction,
+} from "../ops/definition.ts";
+import { only, partials, slope, sumOf, unless } from "../ops/derivatives.ts";
+import type { DerivativeRules } from "../ops/transform-rules.ts";
 import {
   floatPower,
   greater,
@@ -17,6 +26,7 @@ import { broadcastTo, fromValues, sizesOf, valuesOf } from "../reference/layout.
 import type { Dim } from "../types/dims.ts";
 import { type DType, isBigInteger, isFloat } from "../types/dtype.ts";
 import { withDType } from "../types/shape.ts";
+import { atan2Derivative, extremeDerivative, powDerivative } from "./elementwise-derivatives.ts";
 
 type UnaryKind = "neg" | "abs" | "not" | "floor" | "ceil" | "round" | "sqrt";
 type TranscendentalKind = "exp" | "expm1" | "log" | "log1p" | "sin" | "cos" | "tanh" | "erf";
@@ -32,10 +42,13 @@ export interface ElementwiseOps extends Record<PlainKind, NoAttributes> {
   bounded: { low: Dim; high: Dim; what: string };
 }
 
-/** Completes a record with the loop that applies its scalar meaning. */
-function elementwise<A>(rules: Omit<ElementwisePrimitive<A>, "evaluate">): ElementwisePrimitive<A> {
+/** Completes a record with the loop that applies its scalar meaning, and with its batching rule. */
+function elementwise<A>(
+  rules: Definition<A> & DerivativeRules<A> & Pick<ElementwisePrimitive<A>, "scalar">,
+): ElementwisePrimitive<A> {
   return {
     ...rules,
+    batch: batchBroadcasting,
     evaluate: (inputs, op, result) => {
       const apply = rules.scalar(inputs[0].dtype, op);
       const [a, b, c] = inputs.map((x) => valuesOf(broadcastTo(x, sizesOf(result))));
@@ -65,8 +78,9 @@ function numbers(apply: (a: number, b: number) => number): Pick<Meaning, "float"
   return { float: apply, integer: apply };
 }
 
-function unary(meaning: Meaning): ElementwisePrimitive<NoAttributes> {
+function unary(meaning: Meaning & DerivativeRules<NoAttributes>): ElementwisePrimitive<NoAttributes> {
   return elementwise({
+    ...meaning,
     attributes: {},
     arity: 1,
     infer: ([x]) => requireDomain(x, meaning.accepts),
@@ -74,8 +88,9 @@ function unary(meaning: Meaning): ElementwisePrimitive<NoAttributes> {
   });
 }
 
-function binary(meaning: Meaning): ElementwisePrimitive<NoAttributes> {
+function binary(meaning: Meaning & DerivativeRules<NoAttributes>): ElementwisePrimitive<NoAttributes> {
   return elementwise({
+    ...meaning,
     attributes: {},
     arity: 2,
     infer: ([a, b]) => broadcastPair(a, b, meaning.accepts),
@@ -89,51 +104,112 @@ function comparison(holds: (a: Scalar, b: Scalar) => boolean): ElementwisePrimit
     arity: 2,
     infer: ([a, b]) => withDType(broadcastPair(a, b, "any"), "bool"),
     scalar: () => (a, b) => (holds(a, b) ? 1 : 0),
+    derivative: "zero",
   });
 }
 
 export const elementwiseOps: ElementwisePrimitives<ElementwiseOps> = {
-  neg: unary({ accepts: "number", ...numbers((x) => -x), bigint: (x) => -x }),
-  abs: unary({ accepts: "number", ...numbers(Math.abs), bigint: (x) => (x < 0n ? -x : x) }),
-  floor: unary({ accepts: "float", float: Math.floor }),
-  ceil: unary({ accepts: "float", float: Math.ceil }),
-  round: unary({ accepts: "float", float: roundHalfToEven }),
-  sqrt: unary({ accepts: "float", float: Math.sqrt }),
-  exp: unary({ accepts: "float", float: Math.exp }),
-  expm1: unary({ accepts: "float", float: Math.expm1 }),
-  log: unary({ accepts: "float", float: Math.log }),
-  log1p: unary({ accepts: "float", float: Math.log1p }),
-  sin: unary({ accepts: "float", float: Math.sin }),
-  cos: unary({ accepts: "float", float: Math.cos }),
-  tanh: unary({ accepts: "float", float: Math.tanh }),
-  erf: unary({ accepts: "float", float: erf }),
+  neg: unary({
+    accepts: "number",
+    ...numbers((x) => -x),
+    bigint: (x) => -x,
+    derivative: "linear",
+    transpose: (g, cotangent) => [() => g.neg(cotangent)],
+  }),
+  abs: unary({
+    accepts: "number",
+    ...numbers(Math.abs),
+    bigint: (x) => (x < 0n ? -x : x),
+    derivative: slope((g, x) => g.sign(x)),
+  }),
+  floor: unary({ accepts: "float", float: Math.floor, derivative: "zero" }),
+  ceil: unary({ accepts: "float", float: Math.ceil, derivative: "zero" }),
+  round: unary({ accepts: "float", float: roundHalfToEven, derivative: "zero" }),
+  sqrt: unary({ accepts: "float", float: Math.sqrt, derivative: partials((g, t, { y }) => g.div(t, g.add(y, y))) }),
+  exp: unary({ accepts: "float", float: Math.exp, derivative: slope((_g, _x, y) => y) }),
+  expm1: unary({ accepts: "float", float: Math.expm1, derivative: slope((g, x) => g.exp(x)) }),
+  log: unary({ accepts: "float", float: Math.log, derivative: partials((g, t, { a }) => g.div(t, a)) }),
+  log1p: unary({
+    accepts: "float",
+    float: Math.log1p,
+    derivative: partials((g, t, { a }) => g.div(t, g.add(a, g.like(a, 1)))),
+  }),
+  sin: unary({ accepts: "float", float: Math.sin, derivative: slope((g, x) => g.cos(x)) }),
+  cos: unary({ accepts: "float", float: Math.cos, derivative: slope((g, x) => g.neg(g.sin(x))) }),
+  tanh: unary({ accepts: "float", float: Math.tanh, derivative: slope((g, _, y) => g.sub(g.like(y, 1), g.square(y))) }),
+  erf: unary({
+    accepts: "float",
+    float: erf,
+    derivative: slope((g, x) => g.mul(g.exp(g.neg(g.square(x))), g.like(x, 2 / Math.sqrt(Math.PI)))),
+  }),
 
-  add: binary({ accepts: "number", ...numbers((a, b) => a + b), bigint: (a, b) => a + b }),
-  sub: binary({ accepts: "number", ...numbers((a, b) => a - b), bigint: (a, b) => a - b }),
-  mul: binary({ accepts: "number", float: (a, b) => a * b, integer: Math.imul, bigint: (a, b) => a * b }),
+  add: binary({
+    accepts: "number",
+    ...numbers((a, b) => a + b),
+    bigint: (a, b) => a + b,
+    derivative: (g, { tangents }) => sumOf(g, tangents),
+    transpose: (_, cotangent) => [() => cotangent, () => cotangent],
+  }),
+  sub: binary({
+    accepts: "number",
+    ...numbers((a, b) => a - b),
+    bigint: (a, b) => a - b,
+    derivative: (g, { tangents: [a, b] }) => (a && b ? g.sub(a, b) : (a ?? g.neg(b!))),
+    transpose: (g, cotangent) => [() => cotangent, () => g.neg(cotangent)],
+  }),
+  mul: binary({
+    accepts: "number",
+    float: (a, b) => a * b,
+    integer: Math.imul,
+    bigint: (a, b) => a * b,
+    derivative: partials(
+      (g, t, { b }) => g.mul(t, b),
+      (g, t, { a }) => g.mul(a, t),
+    ),
+    transpose: (g, cotangent, [a, b]) => [() => g.mul(cotangent, b), () => g.mul(cotangent, a)],
+  }),
   div: binary({
     accepts: "number",
     float: (a, b) => a / b,
     integer: (a, b) => Math.trunc(a / nonZero(b)),
     bigint: (a, b) => a / nonZero(b),
+    derivative: partials(
+      (g, t, { b }) => g.div(t, b),
+      (g, t, { b, y }) => g.mul(g.neg(t), g.div(y, b)),
+    ),
+    transpose: (g, cotangent, [, b]) => [() => g.div(cotangent, b)],
   }),
   rem: binary({
     accepts: "number",
     float: (a, b) => a % b,
     integer: (a, b) => a % nonZero(b),
     bigint: (a, b) => a % nonZero(b),
+    derivative: partials(
+      (_, t) => t,
+      (g, t, { a, b, y }) => g.mul(t, g.round(g.div(g.sub(y, a), b))),
+    ),
   }),
-  pow: binary({ accepts: "number", float: floatPower, bigint: integerPower }),
-  atan2: binary({ accepts: "float", float: Math.atan2 }),
-  maximum: binary({ accepts: "any", ...numbers((a, b) => Math.max(a, b)), bigint: greater }),
-  minimum: binary({ accepts: "any", ...numbers((a, b) => Math.min(a, b)), bigint: lesser }),
+  pow: binary({ accepts: "number", float: floatPower, bigint: integerPower, derivative: powDerivative }),
+  atan2: binary({ accepts: "float", float: Math.atan2, derivative: atan2Derivative }),
+  maximum: binary({
+    accepts: "any",
+    ...numbers((a, b) => Math.max(a, b)),
+    bigint: greater,
+    derivative: extremeDerivative("lt"),
+  }),
+  minimum: binary({
+    accepts: "any",
+    ...numbers((a, b) => Math.min(a, b)),
+    bigint: lesser,
+    derivative: extremeDerivative("gt"),
+  }),
 
-  not: unary({ accepts: "bits", integer: (x) => ~x, bigint: (x) => ~x }),
-  and: binary({ accepts: "bits", integer: (a, b) => a & b, bigint: (a, b) => a & b }),
-  or: binary({ accepts: "bits", integer: (a, b) => a | b, bigint: (a, b) => a | b }),
-  xor: binary({ accepts: "bits", integer: (a, b) => a ^ b, bigint: (a, b) => a ^ b }),
-  shiftLeft: binary({ accepts: "integer", bigint: (a, count) => a << shiftCount(count) }),
-  shiftRight: binary({ accepts: "integer", bigint: (a, count) => a >> shiftCount(count) }),
+  not: unary({ accepts: "bits", integer: (x) => ~x, bigint: (x) => ~x, derivative: "zero" }),
+  and: binary({ accepts: "bits", integer: (a, b) => a & b, bigint: (a, b) => a & b, derivative: "zero" }),
+  or: binary({ accepts: "bits", integer: (a, b) => a | b, bigint: (a, b) => a | b, derivative: "zero" }),
+  xor: binary({ accepts: "bits", integer: (a, b) => a ^ b, bigint: (a, b) => a ^ b, derivative: "zero" }),
+  shiftLeft: binary({ accepts: "integer", bigint: (a, count) => a << shiftCount(count), derivative: "zero" }),
+  shiftRight: binary({ accepts: "integer", bigint: (a, count) => a >> shiftCount(count), derivative: "zero" }),
 
   eq: comparison((a, b) => a === b),
   ne: comparison((a, b) => a !== b),
@@ -146,12 +222,20 @@ export const elementwiseOps: ElementwisePrimitives<ElementwiseOps> = {
     infer: ([condition, a, b]) =>
       broadcast(broadcastPair(a, b, "any"), requireDomain(condition, "bool", "the condition")),
     scalar: () => (condition, a, b) => (condition ? a : b),
+    derivative: "linear",
+    transpose: (g, cotangent, [condition]) => [
+      undefined,
+      () => only(g, condition, cotangent),
+      () => unless(g, condition, cotangent),
+    ],
   }),
   cast: elementwise({
     attributes: { dtype: attribute.dtype },
     arity: 1,
     infer: ([x], { dtype }) => withDType(x, dtype),
     scalar: (from, { dtype }) => conversion(from, dtype),
+    derivative: "linear",
+    transpose: (g, cotangent, [x]) => [() => g.cast(cotangent, x.shape.dtype)],
   }),
   bounded: elementwise({
     attributes: { low: attribute.dim, high: attribute.dim, what: attribute.text },
@@ -164,5 +248,6 @@ export const elementwiseOps: ElementwisePrimitives<ElementwiseOps> = {
         return Number(x);
       };
     },
+    derivative: "zero",
   }),
 };

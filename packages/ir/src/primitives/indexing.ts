@@ -15,6 +15,7 @@ import type { Primitives } from "../ops/definition.ts";
 import { broadcastTo, forEachOffset, sizesOf, stridesOf } from "../reference/layout.ts";
 import { type Dim, dims } from "../types/dims.ts";
 import { formatShape, type Shape, shape } from "../types/shape.ts";
+import { batchGather, batchScatter, scatterDerivative, transposeGather, transposeScatter } from "./indexing-rules.ts";
 import { combiner } from "./reductions.ts";
 
 /** How a scatter combines an update with what is already there. With `"none"`, the last write wins. */
@@ -102,6 +103,9 @@ export const indexingOps: Primitives<IndexingOps> = {
       });
       return picked;
     },
+    derivative: "linear",
+    transpose: transposeGather,
+    batch: batchGather,
   },
 
   scatterAlong: {
@@ -122,5 +126,8 @@ export const indexingOps: Primitives<IndexingOps> = {
       });
       return result;
     },
+    derivative: scatterDerivative,
+    transpose: transposeScatter,
+    batch: batchScatter,
   },
 };

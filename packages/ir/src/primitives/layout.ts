@@ -1,6 +1,8 @@
+import type { Builder } from "../builder/builder.ts";
 import { allocate, copyOf } from "../data/tensor.ts";
 import { ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchAlong, nextAxis, raisedTo, withBatch } from "../ops/batching.ts";
 import {
   exceeds,
   requireBroadcastsTo,
@@ -10,10 +12,12 @@ import {
   resolveAxes,
   resolveAxis,
 } from "../ops/checks.ts";
-import type { Primitives } from "../ops/definition.ts";
+import type { Operand, Primitives } from "../ops/definition.ts";
+import { unless } from "../ops/derivatives.ts";
 import { broadcastTo, offsetOf, permute, readView, sizesOf, stridesOf, writeBlock } from "../reference/layout.ts";
 import { type Dim, dims } from "../types/dims.ts";
 import { formatDims, formatShape, repeat, type Shape, sameDims, shape } from "../types/shape.ts";
+import { transposeSlice, transposeWindows } from "./layout-transposes.ts";
 
 /** The primitives that move elements without changing them. */
 export interface LayoutOps {
@@ -59,6 +63,11 @@ function requireSliceInside(x: Shape, axis: number, first: Dim, step: number, co
   }
 }
 
+/** Where the result of a pad holds its input. */
+function isInside(g: Builder<Operand>, sizes: readonly Dim[], { before, after }: LayoutOps["pad"]): Operand {
+  return g.op({ kind: "pad", before, after }, [g.full(sizes, true, "bool"), g.constant(false)]);
+}
+
 export const layoutOps: Primitives<LayoutOps> = {
   reshape: {
     attributes: { dims: attribute.sizes },
@@ -74,6 +83,9 @@ export const layoutOps: Primitives<LayoutOps> = {
       return result;
     },
     evaluate: ([x], _, result) => ({ ...x, shape: sizesOf(result) }),
+    derivative: "linear",
+    transpose: (g, cotangent, [x]) => [() => g.reshape(cotangent, x.shape.dims)],
+    batch: batchAlong((op, size) => ({ dims: [size, ...op.dims] })),
   },
 
   transpose: {
@@ -86,6 +98,15 @@ export const layoutOps: Primitives<LayoutOps> = {
       return shape(sizes, x.dtype);
     },
     evaluate: ([x], { permutation }) => permute(x, permutation),
+    derivative: "linear",
+    transpose: (g, cotangent, _, { permutation }) => [
+      () =>
+        g.transpose(
+          cotangent,
+          permutation.map((_, axis) => permutation.indexOf(axis)),
+        ),
+    ],
+    batch: batchAlong(({ permutation }) => ({ permutation: [0, ...permutation.map(nextAxis)] })),
   },
 
   expand: {
@@ -96,6 +117,9 @@ export const layoutOps: Primitives<LayoutOps> = {
       return shape(op.dims, x.dtype);
     },
     evaluate: ([x], _, result) => broadcastTo(x, sizesOf(result)),
+    derivative: "linear",
+    transpose: (_, cotangent) => [() => cotangent],
+    batch: (g, { inputs: [x], size }, op) => g.expand(raisedTo(g, x, op.dims.length + 1), [size, ...op.dims]),
   },
 
   slice: {
@@ -120,6 +144,9 @@ export const layoutOps: Primitives<LayoutOps> = {
         offset: offsetOf(starts as readonly number[], strides),
       });
     },
+    derivative: "linear",
+    transpose: (g, cotangent, [x], op) => [() => transposeSlice(g, cotangent, x.shape, op)],
+    batch: batchAlong((op, size) => ({ starts: [0, ...op.starts], steps: [1, ...op.steps], dims: [size, ...op.dims] })),
   },
 
   windows: {
@@ -143,6 +170,9 @@ export const layoutOps: Primitives<LayoutOps> = {
       const step = strides[axis]!;
       return readView(x, { sizes: sizesOf(result), strides: [...strides.with(axis, step * stride), step * dilation] });
     },
+    derivative: "linear",
+    transpose: (g, cotangent, [x], op) => [() => transposeWindows(g, cotangent, x.shape, op)],
+    batch: batchAlong(({ axis }) => ({ axis: axis + 1 })),
   },
 
   pad: {
@@ -157,6 +187,18 @@ export const layoutOps: Primitives<LayoutOps> = {
       const padded = copyOf(broadcastTo(fill, sizesOf(result)));
       writeBlock(padded, before as readonly number[], x);
       return padded;
+    },
+    derivative: "linear",
+    transpose: (g, cotangent, [x], op) => [
+      () => g.slice(cotangent, op.before, x.shape.dims),
+      () => unless(g, isInside(g, x.shape.dims, op), cotangent),
+    ],
+    batch: (g, { inputs: [x, fill], isBatched, size }, { before, after }) => {
+      const whole = withBatch(g, x, isBatched[0], size);
+      const op = { kind: "pad", before: [0, ...before], after: [0, ...after] } as const;
+      if (!isBatched[1]) return g.op(op, [whole, fill]);
+      const padded = g.op(op, [whole, g.like(x, 0)]);
+      return g.where(isInside(g, whole.shape.dims.with(0, 1), op), padded, raisedTo(g, fill, padded.shape.rank));
     },
   },
 
@@ -186,5 +228,11 @@ export const layoutOps: Primitives<LayoutOps> = {
       }
       return joined;
     },
+    derivative: "linear",
+    transpose: (g, cotangent, parts, { axis }) => {
+      const lengths = parts.map((part) => part.shape.dims[axis]!);
+      return g.split(cotangent, lengths, axis).map((piece) => () => piece);
+    },
+    batch: batchAlong(({ axis }) => ({ axis: axis + 1 })),
   },
 };

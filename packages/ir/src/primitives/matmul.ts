@@ -1,12 +1,15 @@
+import type { Builder } from "../builder/builder.ts";
 import type { Elements, Scalar } from "../data/scalar.ts";
 import { ShapeError } from "../errors.ts";
+import { batchBroadcasting } from "../ops/batching.ts";
 import { requireDomain, requireRankAtLeast, requireSameDType } from "../ops/checks.ts";
-import type { NoAttributes, Primitives } from "../ops/definition.ts";
+import type { NoAttributes, Operand, Primitives } from "../ops/definition.ts";
+import { partials } from "../ops/derivatives.ts";
 import { broadcastTo, fromValues, sizesOf, valuesOf } from "../reference/layout.ts";
 import { type Dim, dims } from "../types/dims.ts";
 import type { DType } from "../types/dtype.ts";
 import { isFloat } from "../types/dtype.ts";
-import { broadcastDims, formatShape, type Shape, shape } from "../types/shape.ts";
+import { broadcastDims, formatShape, range, repeat, type Shape, shape } from "../types/shape.ts";
 import { combiner } from "./reductions.ts";
 
 /** The one contraction. */
@@ -54,6 +57,32 @@ function dotProducts(a: Elements, b: Elements, depth: number, width: number, dty
   };
 }
 
+/**
+ * `left @ right`, summed over the batch axes that `target` lacks. Those axes join the inner one, so the gradient of a
+ * shared weight is one product, and not one for each member of the batch.
+ */
+function productInto(g: Builder<Operand>, left: Operand, right: Operand, target: Shape): Operand {
+  const batch = batchDims(left.shape, right.shape);
+  const rank = batch.length + 2;
+  const raised = (x: Shape): Dim[] => [...repeat(1, rank - x.rank), ...x.dims];
+  const wanted = raised(target);
+  const summed = range(0, batch.length).filter((axis) => wanted[axis] === 1 && batch[axis] !== 1);
+  if (summed.length === 0) return g.matmul(left, right);
+
+  const kept = range(0, batch.length).filter((axis) => !summed.includes(axis));
+  const merged = (x: Operand, rows: readonly number[], columns: readonly number[]): Operand => {
+    const sizes = raised(x.shape);
+    const groups = [...kept.map((axis) => [axis]), rows, columns];
+    return g.reshape(
+      g.transpose(g.reshape(x, sizes), groups.flat()),
+      groups.map((axes) => dims.product(axes.map((axis) => sizes[axis]!))),
+    );
+  };
+  const [row, column] = [rank - 2, rank - 1];
+  const product = g.matmul(merged(left, [row], [...summed, column]), merged(right, [...summed, row], [column]));
+  return g.reshape(product, target.dims);
+}
+
 export const matmulOps: Primitives<MatmulOps> = {
   matmul: {
     attributes: {},
@@ -77,5 +106,14 @@ export const matmulOps: Primitives<MatmulOps> = {
         }
       });
     },
+    derivative: partials(
+      (g, t, { b }) => g.matmul(t, b),
+      (g, t, { a }) => g.matmul(a, t),
+    ),
+    transpose: (g, cotangent, [a, b]) => [
+      () => productInto(g, cotangent, g.swapAxes(b, -1, -2), a.shape),
+      () => productInto(g, g.swapAxes(a, -1, -2), cotangent, b.shape),
+    ],
+    batch: batchBroadcasting,
   },
 };

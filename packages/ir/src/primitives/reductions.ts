@@ -2,6 +2,7 @@ import { extremes, fitTo, type Scalar, toScalar } from "../data/scalar.ts";
 import { elementCount } from "../data/tensor.ts";
 import { ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
+import { batchAlong, nextAxis } from "../ops/batching.ts";
 import { exceeds, requireDomain, requireSortedAxes, resolveAxis } from "../ops/checks.ts";
 import type { Primitives } from "../ops/definition.ts";
 import { forEachOffset, fromValues, permute, readView, sizesOf, stridesOf, valuesOf } from "../reference/layout.ts";
@@ -9,6 +10,7 @@ import { type Dim, dims } from "../types/dims.ts";
 import { type DType, isFloat } from "../types/dtype.ts";
 import { formatShape, range, type Shape, shape } from "../types/shape.ts";
 import { elementwiseOps } from "./elementwise.ts";
+import { cumulativeDerivative, reduceDerivative } from "./reduction-derivatives.ts";
 
 /** How `reduce` combines elements. */
 export type Reduction = "sum" | "prod" | "max" | "min";
@@ -102,6 +104,10 @@ export const reductionOps: Primitives<ReductionOps> = {
         for (let row = 0; row < totals.length; row++) totals[row] = fold(row * length, (row + 1) * length);
       });
     },
+    derivative: reduceDerivative,
+    transpose: (g, cotangent, [x], { reduction, axes }) =>
+      reduction === "sum" ? [() => g.expand(g.unsqueeze(cotangent, axes), x.shape.dims)] : [],
+    batch: batchAlong(({ axes }) => ({ axes: axes.map(nextAxis) })),
   },
 
   cumulative: {
@@ -125,6 +131,10 @@ export const reductionOps: Primitives<ReductionOps> = {
         }),
       );
     },
+    derivative: cumulativeDerivative,
+    transpose: (g, cotangent, _, { reduction, axis }) =>
+      reduction === "sum" ? [() => g.reverse(g.cumsum(g.reverse(cotangent, axis), axis), axis)] : [],
+    batch: batchAlong(({ axis }) => ({ axis: axis + 1 })),
   },
 
   argsort: {
@@ -145,5 +155,7 @@ export const reductionOps: Primitives<ReductionOps> = {
       );
       return readView(orders, { sizes: sizesOf(result), strides: stridesOf(x.shape) });
     },
+    derivative: "zero",
+    batch: batchAlong(({ axis }) => ({ axis: axis + 1 })),
   },
 };

@@ -2,7 +2,7 @@ import { type Scalar, toScalar } from "../data/scalar.ts";
 import type { StoredTensor } from "../data/tensor.ts";
 import { DTypeError, RlxError, ShapeError } from "../errors.ts";
 import * as attribute from "../ops/attributes.ts";
-import type { Primitive, Primitives } from "../ops/definition.ts";
+import type { Evaluated, Sources } from "../ops/definition.ts";
 import { fromValues, sizesOf } from "../reference/layout.ts";
 import type { Dim } from "../types/dims.ts";
 import type { DType } from "../types/dtype.ts";
@@ -29,7 +29,7 @@ export interface SourceOps {
   dimension: { size: Dim };
 }
 
-const declaration: Primitive<Declaration> = {
+const declaration: Evaluated<Declaration> = {
   attributes: { name: attribute.text, shape: attribute.shape },
   arity: 0,
   infer: (_, op) => shape(op.shape.dims, op.shape.dtype),
@@ -49,7 +49,7 @@ function scalarTensor(value: Scalar, dtype: DType): StoredTensor {
   });
 }
 
-export const sourceOps: Primitives<SourceOps> = {
+export const sourceOps: Sources<SourceOps> = {
   input: declaration,
   param: declaration,
   literal: {

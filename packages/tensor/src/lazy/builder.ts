@@ -9,6 +9,7 @@ class LazyBuilder extends Builder<LazyNode> {
       op,
       inputs.map((input) => input.shape),
     );
+    if (shapes.length === 0) return [];
     const node = LazyNode.pending(shapes[0]!, op, inputs);
     if (shapes.length === 1) return [node];
     node.hasSeveralResults = true;

@@ -6,6 +6,8 @@ export type Made = DeviceTensor | (() => DeviceTensor);
 
 /** A tensor's elements, wherever they are: on the host, on the device that made them, and on those that used them. */
 export class Contents {
+  /** Whether one tensor is all that has ever been able to see the elements, so that donating it may overwrite them. */
+  isExclusive = false;
   private host: StoredTensor | undefined;
   private device: Device | undefined;
   private made: Made | undefined;
@@ -24,6 +26,11 @@ export class Contents {
 
   static fromDevice(device: Device, tensor: Made): Contents {
     return new Contents(undefined, device, tensor);
+  }
+
+  /** Notes that something else may come to read the elements. */
+  share(): void {
+    this.isExclusive = false;
   }
 
   get isOnHost(): boolean {
@@ -55,6 +62,7 @@ export class Contents {
   }
 
   readSync(ownership: Ownership): StoredTensor {
+    if (ownership === "shared") this.share();
     const { host, device, resident } = this;
     if (host) return ownership === "shared" ? host : { ...host, storage: host.storage.slice() };
     if (!device!.readSync) {

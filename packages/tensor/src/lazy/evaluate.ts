@@ -25,6 +25,8 @@ export function contentsOf(node: LazyNode): Contents {
 }
 
 export async function contentsOfAsync(node: LazyNode): Promise<Contents> {
+  // The caller reads them later, and the tensor may be donated by then.
+  node.contents?.share();
   if (node.contents) return node.contents;
   refuseTraced(node);
   if (isArgument(node)) node.settle(await contentsOfAsync(node.parents[0]!));
@@ -67,7 +69,7 @@ export function planOf(node: LazyNode): Plan {
 function refuseTraced(node: LazyNode): void {
   if (!node.isTraced) return;
   throw new RlxError(
-    `this ${formatShape(node.shape)} is being traced, by jit or in a graph scope, so it has no data to read; ` +
+    `this ${formatShape(node.shape)} is being traced, by jit, vmap, a loop or a graph scope, so it has no data to read; ` +
       "return it from the traced function, and read the result",
   );
 }

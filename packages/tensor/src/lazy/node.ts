@@ -73,6 +73,7 @@ export class LazyNode {
     for (const parent of parents) {
       if (!placement) device = sharedDevice(recipe.kind, device, parent.device);
       isTraced ||= parent.isTraced;
+      parent.contents?.share();
       if (!parent.recipe) continue;
       depth = Math.max(depth, parent.depth);
       pendingSince = Math.min(pendingSince, parent.pendingSince);

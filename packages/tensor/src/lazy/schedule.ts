@@ -41,7 +41,7 @@ export function schedule(roots: readonly LazyNode[], device: Device): Schedule {
   const signature = new Signature();
   let recomputes = false;
   for (const node of nodes) {
-    describe(node, signature);
+    describeNode(node, isArgument(node), signature);
     if (isArgument(node)) args.push(node);
     recomputes ||= node.wasComputed && !isArgument(node);
   }
@@ -57,13 +57,13 @@ export function schedule(roots: readonly LazyNode[], device: Device): Schedule {
   return { program, nodes, args, outputs };
 }
 
-function describe(node: LazyNode, signature: Signature): void {
-  const { recipe, parents, shape } = node;
-  if (recipe === undefined || recipe.kind === "deviceCopy") {
+/** Adds a node of the latest walk to a key. Of one that is given rather than computed, only the shape counts. */
+export function describeNode({ recipe, parents, shape }: LazyNode, isGiven: boolean, signature: Signature): void {
+  if (isGiven) {
     signature.shape(shape.dtype, shape.dims);
     return;
   }
-  signature.record(recipe);
+  signature.record(recipe!);
   signature.integer(parents.length);
   for (const parent of parents) signature.integer(parent.place);
 }

@@ -8,14 +8,33 @@ import type { Tensor } from "../tensor.ts";
 
 /** A tensor's type and placement. The rest of `Tensor` is a chain of subclasses, one for each family of methods. */
 export abstract class TensorBase {
-  /** @internal */
-  readonly node: LazyNode;
+  /** Undefined once the tensor has been donated. */
+  private held: LazyNode | undefined;
 
   /** @internal Tensors come from `Tensor.from` and the other static constructors. */
   constructor(node: LazyNode) {
     if (!(node instanceof LazyNode)) throw new RlxError("new Tensor() is not for users; call Tensor.from(data)");
-    this.node = node;
+    this.held = node;
+    node.contents?.share();
     limitBacklog(node);
+  }
+
+  /** @internal */
+  get node(): LazyNode {
+    if (this.held) return this.held;
+    throw new RlxError(
+      "this tensor was donated to a jitted function and cannot be used again; use that call's results",
+    );
+  }
+
+  /** Whether it was passed to a jitted function as an argument named in `donate`, after which it cannot be used. */
+  get isDonated(): boolean {
+    return this.held === undefined;
+  }
+
+  /** @internal */
+  giveUp(): void {
+    this.held = undefined;
   }
 
   /** The size of each axis. Where one is symbolic, use `dims`. */

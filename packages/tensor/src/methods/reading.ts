@@ -2,6 +2,7 @@ import { DataError, formatShape, RlxError, ShapeError, type StoredTensor, type T
 import type { Plan } from "@rlx/runtime";
 import { contentsOf, planOf } from "../lazy/evaluate.ts";
 import { read, readSync } from "../lazy/read.ts";
+import { readable } from "../lazy/stand-ins.ts";
 import { printTensor } from "../print.ts";
 import { TensorBase } from "./base.ts";
 
@@ -19,52 +20,54 @@ export type Nested<Element> = Element | Nested<Element>[];
 export abstract class Reading extends TensorBase {
   /** The elements in a flat array of the caller's own: `Uint8Array` for bool, and `Float32Array` for f16 and bf16. */
   async data(): Promise<TypedArray> {
-    return toHost(await read(this.node, "caller")).data;
+    return toHost(await read(readable(this.node), "caller")).data;
   }
 
   /** `data()` without waiting, on a device that can do that. */
   dataSync(): TypedArray {
-    return toHost(readSync(this.node, "caller")).data;
+    return toHost(readSync(readable(this.node), "caller")).data;
   }
 
   /** `data()` without the copy. The array must not be changed. */
   async view(): Promise<ReadonlyTypedArray> {
-    return toHost(await read(this.node, "shared")).data;
+    return toHost(await read(readable(this.node), "shared")).data;
   }
 
   /** Nested arrays of numbers, or of booleans for bool. An integer beyond 2^53 is an error. */
   toArray(): Nested<number | boolean> {
-    return nest("toArray", readSync(this.node, "shared"));
+    return nest("toArray", readSync(readable(this.node), "shared"));
   }
 
   /** `toArray()` for any device. */
   async toArrayAsync(): Promise<Nested<number | boolean>> {
-    return nest("toArray", await read(this.node, "shared"));
+    return nest("toArray", await read(readable(this.node), "shared"));
   }
 
   /** The only element. It is a boolean for bool, which `item<boolean>()` tells the type checker. */
   item<Element extends number | boolean = number>(): NoInfer<Element> {
     this.requireOneElement();
-    return nest("item", { ...readSync(this.node, "shared"), shape: [] }) as Element;
+    return nest("item", { ...readSync(readable(this.node), "shared"), shape: [] }) as Element;
   }
 
   /** `item()` for any device. */
   async itemAsync<Element extends number | boolean = number>(): Promise<NoInfer<Element>> {
     this.requireOneElement();
-    return nest("item", { ...(await read(this.node, "shared")), shape: [] }) as Element;
+    return nest("item", { ...(await read(readable(this.node), "shared")), shape: [] }) as Element;
   }
 
   /** The kernels that reading this tensor would run. */
   plan(): Plan {
-    return planOf(this.node);
+    return planOf(readable(this.node));
   }
 
   /** Prints like NumPy. Where the elements cannot be had, it says why instead of throwing. */
   override toString(): string {
-    const type = formatShape(this.node.shape);
-    if (this.node.isTraced) return `Tensor(${type}, traced)`;
+    if (this.isDonated) return "Tensor(donated)";
+    const node = readable(this.node);
+    const type = formatShape(node.shape);
+    if (node.isTraced) return `Tensor(${type}, traced)`;
     try {
-      return printTensor(contentsOf(this.node).readSync("shared"));
+      return printTensor(contentsOf(node).readSync("shared"));
     } catch (error) {
       return `Tensor(${type}, ${error})`;
     }

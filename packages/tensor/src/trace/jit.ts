@@ -1,14 +1,15 @@
 import { RlxError } from "@rlx/ir";
-import { type Device, type DeviceTensor, type LoadedGraph, load, type Plan } from "@rlx/runtime";
+import type { Device, Plan } from "@rlx/runtime";
 import { defaultDevice, sharedDevice } from "../devices.ts";
-import { Contents } from "../lazy/contents.ts";
-import { attemptEarly, evaluateTogether } from "../lazy/evaluate.ts";
 import { LazyNode } from "../lazy/node.ts";
+import { argumentPlaces, checkFunction, checkOptions, requireArguments } from "../options.ts";
 import { Signature, SignatureCache } from "../signature.ts";
 import { Tensor } from "../tensor.ts";
-import { type TreeVisitor, visitTree } from "../tree.ts";
-import { type Trace, trace } from "./trace.ts";
-import { isTracing } from "./tracing.ts";
+import { withNodes } from "../tensor-trees.ts";
+import { mapLeaves, type TreeVisitor, visitTree } from "../tree.ts";
+import { Compiled } from "./compiled.ts";
+import { record, type Trace, toTrace } from "./trace.ts";
+import { isTracing, withFixedScalars } from "./tracing.ts";
 
 const TRACES_PER_FUNCTION = 128;
 
@@ -19,6 +20,24 @@ export interface Jitted<Args extends unknown[], Result> {
   plan(...args: Args): Plan;
 }
 
+/** The options of `jit`. */
+export interface JitOptions {
+  /**
+   * The positions of arguments whose memory the results may take. Their tensors cannot be used after the call. No
+   * other tensor or array changes: memory that anything else can still see is left alone.
+   */
+  readonly donate?: number | readonly number[];
+}
+
+/** A function for one kind of arguments. */
+interface Entry extends Trace {
+  readonly compiled: Compiled;
+  /** The function's result, with `OUTPUT` in place of each tensor, so that it keeps no data alive. */
+  readonly template: unknown;
+}
+
+const OUTPUT = Symbol("output");
+
 /**
  * Compiles a pure function over trees of tensors. It is traced once for each combination of tree structure, shapes,
  * dtypes and leaves that are not tensors, so a number that changes between calls should come as a rank-0 tensor.
@@ -27,49 +46,74 @@ export interface Jitted<Args extends unknown[], Result> {
  * @example
  * const layer = jit((x: Tensor) => x.matmul(w).add(b).gelu());
  */
-export function jit<Args extends unknown[], Result>(fn: (...args: Args) => Result): Jitted<Args, Result> {
-  if (typeof fn !== "function") throw new RlxError(`jit: needs a function, but got ${typeof fn}`);
-  const cache = new SignatureCache<Compiled>(TRACES_PER_FUNCTION);
+export function jit<Args extends unknown[], Result>(
+  fn: (...args: Args) => Result,
+  options?: JitOptions,
+): Jitted<Args, Result> {
+  checkFunction("jit", fn);
+  checkOptions("jit", options, ["donate"]);
+  const donate = argumentPlaces("jit", "donate", options?.donate ?? []);
+  const cache = new SignatureCache<Entry>(TRACES_PER_FUNCTION);
 
   /** Undefined where the call is part of an enclosing trace. */
-  function compile(args: Args, call: Call): Compiled | undefined {
+  function compile(args: Args, call: Call): Entry | undefined {
     if (isTracing() || call.isTraced) return undefined;
-    let compiled = cache.get(call.signature);
-    if (!compiled) {
-      const traced = trace("jit", fn, args);
-      if (traced.captured.some((node) => node.isTraced)) return undefined;
-      compiled = new Compiled(traced);
-      cache.set(call.signature, compiled);
+    let entry = cache.get(call.signature);
+    if (!entry) {
+      entry = withFixedScalars(() => entryFor(fn, args, call));
+      if (entry.captured.some((node) => node.isTraced)) return undefined;
+      cache.set(call.signature, entry);
     }
-    return compiled;
+    return entry;
   }
 
   function jitted(...args: Args): Result {
-    const call = new Call(args);
-    const compiled = compile(args, call);
-    const outputs = compiled?.run(call);
-    return compiled && outputs ? (compiled.trace.resultFrom(outputs) as Result) : fn(...args);
+    requireArguments("jit", "donate", donate, args.length);
+    const call = new Call(args, donate);
+    const entry = compile(args, call);
+    if (!entry) return fn(...args);
+    const { captured, compiled, device, template } = entry;
+    const nodes = captured.length > 0 ? call.nodes.concat(captured) : call.nodes;
+    const outputs = compiled.run(nodes, sharedDevice("jit", call.device, device), call.donatedPlaces);
+    for (const tensor of call.donated) tensor.giveUp();
+    let next = 0;
+    return mapLeaves(template, (leaf) => (leaf === OUTPUT ? outputs[next++] : leaf)) as Result;
   }
 
   function plan(...args: Args): Plan {
-    const call = new Call(args);
-    const compiled = compile(args, call);
-    if (!compiled) throw new RlxError("jit: a call within another trace has no plan of its own");
-    return compiled.programFor(compiled.placement(call) ?? defaultDevice()).plan;
+    const call = new Call(args, []);
+    const entry = compile(args, call);
+    if (!entry) throw new RlxError("jit: a call within another trace has no plan of its own");
+    return entry.compiled.programFor(sharedDevice("jit", call.device, entry.device) ?? defaultDevice()).plan;
   }
 
   return Object.assign(jitted, { plan });
+}
+
+function entryFor<Args extends unknown[]>(fn: (...args: Args) => unknown, args: Args, call: Call): Entry {
+  const inputs = call.nodes.map(({ shape }) => LazyNode.placeholder(shape));
+  const recording = record("jit", inputs, () => fn(...withNodes(args, inputs)));
+  const traced = toTrace(fn.name || "jit", recording);
+  const template = mapLeaves(recording.result, (leaf) => (leaf instanceof Tensor ? OUTPUT : leaf));
+  return { ...traced, compiled: new Compiled(traced.graph), template };
 }
 
 /** The tensors among a call's arguments, and the cache key that the arguments make. */
 class Call implements TreeVisitor {
   readonly signature = new Signature();
   readonly nodes: LazyNode[] = [];
+  readonly donated: Tensor[] = [];
+  /** Where those are among the nodes. */
+  readonly donatedPlaces: number[] = [];
   device: Device | undefined = undefined;
   isTraced = false;
+  private isDonating = false;
 
-  constructor(args: readonly unknown[]) {
-    visitTree(args, this);
+  constructor(args: readonly unknown[], donate: readonly number[]) {
+    for (let n = 0; n < args.length; n++) {
+      this.isDonating = donate.includes(n);
+      visitTree(args[n], this);
+    }
   }
 
   array(length: number): void {
@@ -86,6 +130,10 @@ class Call implements TreeVisitor {
   leaf(value: unknown): void {
     if (value instanceof Tensor) {
       const { node } = value;
+      if (this.isDonating) {
+        this.donated.push(value);
+        this.donatedPlaces.push(this.nodes.length);
+      }
       this.nodes.push(node);
       this.isTraced ||= node.isTraced;
       this.device = sharedDevice("jit", this.device, node.device);
@@ -98,48 +146,4 @@ class Call implements TreeVisitor {
       this.signature.value(value);
     }
   }
-}
-
-/** A trace, with its program for each device that it has run on. */
-class Compiled {
-  readonly trace: Trace;
-  private readonly programs = new WeakMap<Device, LoadedGraph>();
-
-  constructor(traced: Trace) {
-    this.trace = traced;
-  }
-
-  placement(call: Call): Device | undefined {
-    return sharedDevice("jit", call.device, this.trace.device);
-  }
-
-  programFor(device: Device): LoadedGraph {
-    let program = this.programs.get(device);
-    if (!program) {
-      program = load(this.trace.graph, device);
-      this.programs.set(device, program);
-    }
-    return program;
-  }
-
-  /** Undefined if the arguments cannot reach the device now, in which case the call has to stay lazy. */
-  run(call: Call): Tensor[] | undefined {
-    const { graph, captured } = this.trace;
-    if (graph.outputs.length === 0) return [];
-    const placement = this.placement(call);
-    const device = placement ?? defaultDevice();
-    const args = attemptEarly(() => gather(captured.length > 0 ? call.nodes.concat(captured) : call.nodes, device));
-    if (!args) return undefined;
-    return this.programFor(device)
-      .runSync(args)
-      .map(
-        (result, i) =>
-          new Tensor(LazyNode.holding(graph.outputs[i]!.shape, Contents.fromDevice(device, result), placement)),
-      );
-  }
-}
-
-function gather(nodes: readonly LazyNode[], device: Device): DeviceTensor[] {
-  if (nodes.some((node) => !node.contents)) evaluateTogether(nodes, device);
-  return nodes.map((node) => node.contents!.on(device));
 }

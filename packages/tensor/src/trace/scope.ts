@@ -5,7 +5,7 @@ import { lazy } from "../lazy/builder.ts";
 import { LazyNode } from "../lazy/node.ts";
 import { nodeOf } from "../methods/base.ts";
 import { Tensor } from "../tensor.ts";
-import { embed, whileTracing } from "./tracing.ts";
+import { embed, whileTracing, withFixedScalars } from "./tracing.ts";
 
 let freshSymbols = 0;
 
@@ -93,13 +93,13 @@ export class GraphScope {
  */
 export function graph(name: string, build: (scope: GraphScope) => Tensor | readonly Tensor[]): Graph {
   const scope = new GraphScope(name);
-  scope.setOutputs(whileTracing("graph", () => build(scope)));
+  scope.setOutputs(whileTracing("graph", () => withFixedScalars(() => build(scope))));
   return scope.finish();
 }
 
 /** The graph, and whatever `build` returned. The outputs are left to `setOutputs`. */
 export function graphWith<Result>(name: string, build: (scope: GraphScope) => Result): [Graph, Result] {
   const scope = new GraphScope(name);
-  const result = whileTracing("graphWith", () => build(scope));
+  const result = whileTracing("graphWith", () => withFixedScalars(() => build(scope)));
   return [scope.finish(), result];
 }

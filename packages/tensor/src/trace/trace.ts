@@ -1,66 +1,101 @@
-import { Graph, type Value } from "@rlx/ir";
+import { Graph, inline, type Op, parametersOf, subgraph, type Value } from "@rlx/ir";
 import type { Device } from "@rlx/runtime";
 import { sharedDevice } from "../devices.ts";
 import { Adoption } from "../lazy/adoption.ts";
-import { clock, LazyNode } from "../lazy/node.ts";
+import { lazy } from "../lazy/builder.ts";
+import { clock, type LazyNode } from "../lazy/node.ts";
 import { isArgument } from "../lazy/schedule.ts";
-import { Tensor } from "../tensor.ts";
-import { mapLeaves } from "../tree.ts";
-import { embed, isHostScalar, whileTracing } from "./tracing.ts";
+import { nodesIn } from "../tensor-trees.ts";
+import { areScalarsFixed, embed, isHostScalar, whileTracing } from "./tracing.ts";
+
+/** One run of a function on placeholders. */
+export interface Recording<Result = unknown> {
+  readonly inputs: readonly LazyNode[];
+  readonly result: Result;
+  readonly outputs: readonly LazyNode[];
+  /** Where the function itself placed its results. */
+  readonly device: Device | undefined;
+  /** Whether the function was given the node, or found it, rather than computed it. */
+  isBoundary(node: LazyNode): boolean;
+}
 
 /** What a function does to tensors of certain shapes. */
 export interface Trace {
-  /** Has an input for each tensor among the arguments, then a param for each captured node. */
+  /** Has an input for each placeholder, then a param for each captured node. */
   readonly graph: Graph;
   /** What the function used but did not compute. Some are traced, if it reached into an enclosing trace. */
   readonly captured: readonly LazyNode[];
-  /** Where the function itself placed its results. */
   readonly device: Device | undefined;
-  /** The function's result, with these tensors in place of the graph's outputs. */
-  resultFrom(outputs: readonly Tensor[]): unknown;
 }
 
-const OUTPUT = Symbol("output");
-
-/** Calls `fn` with a placeholder for each tensor in `args`, and records the graph from those to its result. */
-export function trace(caller: string, fn: (...args: never) => unknown, args: readonly unknown[]): Trace {
-  const graph = new Graph(fn.name || caller);
-  const captured: LazyNode[] = [];
+/** Runs a function that uses the placeholders in `inputs`. Unless told, each tensor in its result is an output. */
+export function record<Result>(
+  caller: string,
+  inputs: readonly LazyNode[],
+  run: () => Result,
+  outputsOf: (result: Result) => readonly LazyNode[] = nodesIn,
+): Recording<Result> {
   const ownTraces = ++clock.traces;
-  const adoption = new Adoption(graph, {
-    includes: (node) => isArgument(node) || node.tracesBefore < ownTraces,
-    enter: (node): Value =>
-      isHostScalar(node) ? embed(graph, node) : graph.param(`captured${captured.push(node) - 1}`, node.shape),
-  });
-
-  let inputCount = 0;
-  const placeholders = mapLeaves(args, (leaf) => {
-    if (!(leaf instanceof Tensor)) return leaf;
-    const placeholder = LazyNode.placeholder(leaf.node.shape);
-    adoption.bind(placeholder, graph.input(`argument${inputCount++}`, placeholder.shape));
-    return new Tensor(placeholder);
-  });
-
-  const outputs: LazyNode[] = [];
-  const result = whileTracing(caller, () => fn(...(placeholders as never)));
-  const template = mapLeaves(result, (leaf) => {
-    if (!(leaf instanceof Tensor)) return leaf;
-    outputs.push(leaf.node);
-    return OUTPUT;
-  });
-  graph.setOutputs(adoption.adopt(outputs));
-
-  const device = outputs.reduce<Device | undefined>(
-    (found, node) => sharedDevice(caller, found, node.device),
-    undefined,
-  );
-  return { graph, captured, device, resultFrom: filler(template) };
+  const result = whileTracing(caller, run);
+  const outputs = outputsOf(result);
+  let device: Device | undefined;
+  for (const output of outputs) device = sharedDevice(caller, device, output.device);
+  return { inputs, result, outputs, device, isBoundary: (node) => isArgument(node) || node.tracesBefore < ownTraces };
 }
 
-/** Stands apart from `trace` so that a cached trace does not keep its first arguments alive. */
-function filler(template: unknown): Trace["resultFrom"] {
-  return (outputs) => {
-    let next = 0;
-    return mapLeaves(template, (leaf) => (leaf === OUTPUT ? outputs[next++] : leaf));
+/** The graph from a recording's placeholders to its outputs. */
+export function toTrace(name: string, { inputs, outputs, device, isBoundary }: Recording): Trace {
+  const graph = new Graph(name);
+  const captured: LazyNode[] = [];
+  const enter = (node: LazyNode): Value => {
+    if (areScalarsFixed() && isHostScalar(node)) return embed(graph, node);
+    node.contents?.share();
+    return graph.param(`captured${captured.push(node) - 1}`, node.shape);
   };
+  const adoption = new Adoption(graph, { includes: isBoundary, enter });
+  for (const [n, input] of inputs.entries()) adoption.bind(input, graph.input(`argument${n}`, input.shape));
+  graph.setOutputs(adoption.adopt(outputs));
+  return { graph, captured, device };
+}
+
+/** `record`, then `toTrace`. */
+export function trace<Result>(
+  caller: string,
+  inputs: readonly LazyNode[],
+  run: () => Result,
+  outputsOf?: (result: Result) => readonly LazyNode[],
+): Trace & { readonly result: Result } {
+  const recording = record(caller, inputs, run, outputsOf);
+  return { ...toTrace(caller, recording), result: recording.result };
+}
+
+/** The subgraphs of one op. Each takes all that any of the functions captured. */
+export class Closure {
+  readonly captured: readonly LazyNode[];
+  readonly device: Device | undefined;
+
+  constructor(caller: string, traces: readonly Trace[]) {
+    this.captured = [...new Set(traces.flatMap(({ captured }) => captured))];
+    for (const { device } of traces) this.device = sharedDevice(caller, this.device, device);
+  }
+
+  /** A trace as a closed graph. What was captured comes after the first `place` inputs: after all of them unless told. */
+  subgraphOf({ graph, captured }: Trace, place?: number): Graph {
+    const own = parametersOf(graph).map(({ shape }) => shape);
+    own.length -= captured.length;
+    const at = place ?? own.length;
+    const shapes = [...own.slice(0, at), ...this.captured.map(({ shape }) => shape), ...own.slice(at)];
+    const places = new Map(this.captured.map((node, n) => [node, at + n]));
+    return subgraph(graph.name, shapes, (g, parameters) =>
+      inline(g, graph, [
+        ...parameters.toSpliced(at, this.captured.length),
+        ...captured.map((node) => parameters[places.get(node)!]!),
+      ]),
+    );
+  }
+
+  /** Applies an op to these inputs, followed by what was captured. */
+  apply(op: Op, inputs: readonly LazyNode[]): LazyNode[] {
+    return lazy.opAll(op, [...inputs, ...this.captured]);
+  }
 }

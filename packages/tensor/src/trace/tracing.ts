@@ -2,6 +2,7 @@ import { formatShape, type Graph, RlxError, readScalar, type Value } from "@rlx/
 import type { LazyNode } from "../lazy/node.ts";
 
 let openTraces = 0;
+let fixedTraces = 0;
 
 /** Whether a function is being run only to record what it does. */
 export function isTracing(): boolean {
@@ -18,6 +19,20 @@ export function whileTracing<Result>(caller: string, record: () => Result): Resu
     return result;
   } finally {
     openTraces--;
+  }
+}
+
+/** Whether the graph that is being traced is made once and kept, so that the numbers in it cannot change. */
+export function areScalarsFixed(): boolean {
+  return fixedTraces > 0;
+}
+
+export function withFixedScalars<Result>(work: () => Result): Result {
+  fixedTraces++;
+  try {
+    return work();
+  } finally {
+    fixedTraces--;
   }
 }
 
