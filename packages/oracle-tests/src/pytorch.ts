@@ -8,6 +8,7 @@ import { expectClose } from "./closeness.ts";
 import { isRefusal, unlessRefused } from "./refusal.ts";
 
 const FOLDER = new URL("../cases/", import.meta.url);
+const GRADIENT_SLACK = 10;
 
 /** Little-endian elements. Half types are packed as f32. */
 interface Packed {
@@ -59,9 +60,20 @@ async function checkCase(device: Device, own: Case): Promise<void> {
   const [expected, slack] = [unpack(own.expected!), own.exact ? 0 : 1];
   await expectClose("eager", expression(inputs), expected, slack);
   await expectClose("jit", rlx.jit(expression)(inputs), expected, slack);
+
+  const { weight, grads } = own;
+  if (!weight || !grads) return;
+  const loss = (floats: Tensors) =>
+    expression({ ...inputs, ...floats })
+      .mul(toTensor(weight))
+      .sum();
+  const gradients = rlx.grad(loss)(Object.fromEntries(Object.keys(grads).map((name) => [name, inputs[name]!])));
+  for (const [name, packed] of Object.entries(grads)) {
+    await expectClose(`gradient of ${name}`, gradients[name]!, unpack(packed), GRADIENT_SLACK);
+  }
 }
 
-/** Tensor expressions with the values that PyTorch gives. */
+/** Tensor expressions with the values and gradients that PyTorch gives. */
 export function pytorchChecks(): Checks {
   const checks: Record<string, Check> = {};
   for (const file of readdirSync(FOLDER)) {
