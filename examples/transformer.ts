@@ -1,38 +1,31 @@
+import { compose, layerNorm, linear, normal } from "@rlx/nn";
 import type { Tensor } from "@rlx/tensor";
 
-/** A layer with no bias. A linear layer's weight is `[outputs, inputs]`, as in PyTorch. */
-export interface Layer {
-  readonly weight: Tensor;
+export const WEIGHT_STD = 0.02;
+
+/** One pre-norm block of a GPT that has `layers` of them, on `[batch, length, width]`. */
+export function transformerBlock(width: number, heads: number, layers = 1) {
+  const dense = (inputs: number, outputs: number, std: number) =>
+    linear(inputs, outputs, { bias: false, weightInit: normal({ std }) });
+  // Every block adds twice to the same stream, whose variance should not grow with their number.
+  const residualStd = WEIGHT_STD / Math.sqrt(2 * layers);
+  const parts = {
+    norm1: layerNorm(width, { bias: false }),
+    qkv: dense(width, 3 * width, WEIGHT_STD),
+    out: dense(width, width, residualStd),
+    norm2: layerNorm(width, { bias: false }),
+    up: dense(width, 4 * width, WEIGHT_STD),
+    down: dense(4 * width, width, residualStd),
+  };
+  return compose(parts, ({ norm1, qkv, out, norm2, up, down }, x) => {
+    const attended = x.add(out(selfAttention(qkv(norm1(x)), heads)));
+    return attended.add(down(up(norm2(attended)).gelu()));
+  });
 }
 
-export interface Block {
-  readonly norm1: Layer;
-  readonly qkv: Layer;
-  readonly out: Layer;
-  readonly norm2: Layer;
-  readonly up: Layer;
-  readonly down: Layer;
-}
-
-/** A transpose is only a view: it becomes part of the matmul's kernel, as do the ops that follow. */
-export function linear(x: Tensor, { weight }: Layer): Tensor {
-  return x.matmul(weight.transpose());
-}
-
-/** One pre-norm block of a GPT, on `[batch, length, width]`. */
-export function transformerBlock(x: Tensor, block: Block, heads: number): Tensor {
-  const attended = x.add(selfAttention(x.layerNorm(block.norm1.weight), block, heads));
-  return attended.add(feedForward(attended.layerNorm(block.norm2.weight), block));
-}
-
-function selfAttention(x: Tensor, { qkv, out }: Block, heads: number): Tensor {
-  const [batch, length] = x.dims;
-  const projected = linear(x, qkv).reshape([batch!, length!, 3, heads, -1]);
-  const part = (index: number): Tensor => projected.select(2, index).swapAxes(1, 2);
-  const [q, k, v] = [part(0), part(1), part(2)];
-  return linear(q.attention(k, v, { causal: true }).swapAxes(1, 2).flatten(2), out);
-}
-
-function feedForward(x: Tensor, { up, down }: Block): Tensor {
-  return linear(linear(x, up).gelu(), down);
+function selfAttention(projected: Tensor, heads: number): Tensor {
+  const [batch, length] = projected.dims;
+  const split = projected.reshape([batch!, length!, 3, heads, -1]);
+  const part = (index: number): Tensor => split.select(2, index).swapAxes(1, 2);
+  return part(0).attention(part(1), part(2), { causal: true }).swapAxes(1, 2).flatten(2);
 }

@@ -1,24 +1,40 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { loadSafetensors, unflatten } from "@rlx/io";
+import { loadSafetensors, saveSafetensors } from "@rlx/io";
+import { loadStateDict, stateDict } from "@rlx/nn";
 import { RlxError } from "@rlx/tensor";
 import { Alphabet } from "./alphabet.ts";
-import { Gpt, type Weights } from "./gpt.ts";
+import { gptModel, type Sizes, type Weights } from "./model.ts";
+import { readText } from "./text.ts";
+import { RECIPE } from "./training.ts";
 
-const BLOCK_LAYERS = ["norm1", "qkv", "out", "norm2", "up", "down"];
-
-/** The share of the text that the model was trained on. The rest validates it. */
-const TRAINING_SHARE = 0.9;
-
-export async function loadCheckpoint(folder: string): Promise<{ gpt: Gpt; alphabet: Alphabet }> {
-  const alphabet = await readFrom(folder, "expected.json", readAlphabet);
-  const weights = await readFrom(folder, "model.safetensors", (path) => readWeights(path, alphabet));
-  return { gpt: new Gpt(weights), alphabet };
+export interface Checkpoint {
+  readonly sizes: Sizes;
+  readonly weights: Weights;
+  readonly alphabet: Alphabet;
 }
 
-export async function loadValidationText(folder: string): Promise<string> {
-  const text = await readFrom(folder, "tinyshakespeare.txt", (path) => readFile(path, "utf8"));
-  return text.slice(Math.floor(TRAINING_SHARE * text.length));
+export function sizesFor({ characters }: Alphabet): Sizes {
+  return { ...RECIPE.sizes, vocabulary: characters.length };
+}
+
+export async function loadCheckpoint(folder: string): Promise<Checkpoint> {
+  const alphabet = await useFile(folder, "expected.json", readAlphabet);
+  const sizes = sizesFor(alphabet);
+  const { params } = await useFile(folder, "model.safetensors", async (path) =>
+    loadStateDict(gptModel(sizes), await loadSafetensors(path)),
+  );
+  return { sizes, weights: params, alphabet };
+}
+
+export async function saveCheckpoint(folder: string, { weights, alphabet }: Checkpoint): Promise<void> {
+  await useFile(folder, "model.safetensors", (path) => saveSafetensors(path, stateDict(weights)));
+  const json = JSON.stringify({ alphabet: alphabet.characters.join("") });
+  await useFile(folder, "expected.json", (path) => writeFile(path, json));
+}
+
+export function loadText(folder: string): Promise<string> {
+  return readText(join(folder, "tinyshakespeare.txt"));
 }
 
 async function readAlphabet(path: string): Promise<Alphabet> {
@@ -27,29 +43,10 @@ async function readAlphabet(path: string): Promise<Alphabet> {
   return new Alphabet(alphabet);
 }
 
-async function readWeights(path: string, { characters }: Alphabet): Promise<Weights> {
-  const tensors = await loadSafetensors(path);
-  const weights = unflatten<Weights>(tensors);
-
-  const blocks = Array.from({ length: weights.blocks?.length || 1 }, (_, i) => `blocks.${i}`);
-  const layers = [
-    "tokens",
-    "positions",
-    "norm",
-    ...blocks.flatMap((at) => BLOCK_LAYERS.map((name) => `${at}.${name}`)),
-  ];
-  const missing = layers.find((layer) => !tensors[`${layer}.weight`]);
-  if (missing) throw new RlxError(`it has no tensor "${missing}.weight"`);
-
-  const [tokens] = weights.tokens.weight.shape;
-  if (tokens !== characters.length) throw new RlxError(`it has ${tokens} tokens for ${characters.length} characters`);
-  return weights;
-}
-
 /** Whatever is wrong with a file, the error says which file it is. */
-async function readFrom<Content>(folder: string, name: string, read: (path: string) => Promise<Content>) {
+async function useFile<Content>(folder: string, name: string, use: (path: string) => Promise<Content>) {
   try {
-    return await read(join(folder, name));
+    return await use(join(folder, name));
   } catch (cause) {
     throw new RlxError(`cannot use ${name} in the folder ${folder}: ${(cause as Error).message}`, { cause });
   }

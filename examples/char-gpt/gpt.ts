@@ -1,18 +1,7 @@
 import { categorical, jit, Tensor } from "@rlx/tensor";
-import { type Block, type Layer, linear, transformerBlock } from "../transformer.ts";
-
-/** The weights' shapes give every size but this one. */
-const HEADS = 4;
+import { gptModel, nextTokenLoss, type Sizes, type Weights } from "./model.ts";
 
 const WINDOWS_PER_BATCH = 64;
-
-/** The names are those of the checkpoint. */
-export interface Weights {
-  readonly tokens: Layer;
-  readonly positions: Layer;
-  readonly blocks: readonly Block[];
-  readonly norm: Layer;
-}
 
 export interface Sampling {
   /** At 0, the likeliest token is always taken. */
@@ -20,27 +9,19 @@ export interface Sampling {
   readonly seed: number;
 }
 
-/** From token ids `[batch, length]` to the logits of each next token, `[batch, length, vocabulary]`. */
-function forward({ tokens, positions, blocks, norm }: Weights, ids: Tensor): Tensor {
-  let x = tokens.weight.gather(ids).add(positions.weight.narrow(0, 0, ids.shape[1]!));
-  for (const block of blocks) x = transformerBlock(x, block, HEADS);
-  return linear(x.layerNorm(norm.weight), tokens);
-}
-
+/** A trained model, ready to write text and to be measured. */
 export class Gpt {
   /** How many tokens the model can see. */
   readonly context: number;
   private readonly logitsAt: (ids: Tensor, position: Tensor) => Tensor;
-  private readonly summedLoss: (windows: Tensor) => Tensor;
+  private readonly meanLoss: (windows: Tensor) => Tensor;
 
-  constructor(weights: Weights) {
-    this.context = weights.positions.weight.shape[0]!;
+  constructor(sizes: Sizes, weights: Weights) {
+    const model = gptModel(sizes);
+    this.context = sizes.context;
     // `jit` compiles a function once for each shape of its arguments. The weights that it captures are packed once.
-    this.logitsAt = jit((ids: Tensor, position: Tensor) => forward(weights, ids).narrow(1, position, 1).flatten());
-    this.summedLoss = jit((windows: Tensor) => {
-      const [ids, nextIds] = [windows.slice(null, [0, -1]), windows.slice(null, [1, null])];
-      return forward(weights, ids).crossEntropy(nextIds).sum();
-    });
+    this.logitsAt = jit((ids: Tensor, position: Tensor) => model.apply(weights, ids).narrow(1, position, 1).flatten());
+    this.meanLoss = jit((windows: Tensor) => nextTokenLoss(model, weights, windows));
   }
 
   /** The logits of the token that follows these. */
@@ -73,8 +54,8 @@ export class Gpt {
     let total = 0;
     for (let first = 0; first < windows.length; first += WINDOWS_PER_BATCH) {
       const batch = windows.slice(first, first + WINDOWS_PER_BATCH);
-      total += this.summedLoss(Tensor.from(batch, [batch.length, context + 1], "i32")).item();
+      total += this.meanLoss(Tensor.from(batch, [batch.length, context + 1], "i32")).item() * batch.length;
     }
-    return total / (windows.length * context);
+    return total / windows.length;
   }
 }

@@ -1,50 +1,57 @@
-import type { Plan } from "@rlx/runtime";
-import type { TargetName } from "@rlx/runtime-cpu";
-import type { Tensor } from "@rlx/tensor";
 import pc from "picocolors";
 
-export interface Measurement {
-  readonly target: TargetName;
-  /** Compilation and the first run. */
-  readonly firstMilliseconds: number;
-  /** The median of the later runs. */
-  readonly milliseconds: number;
-  readonly flops: number;
-  readonly output: Tensor;
+export interface Status {
+  /** From 0 to 1. */
+  readonly progress: number;
+  readonly steps: number;
+  readonly loss: number;
+  readonly tokensPerSecond: number;
 }
 
-const BAR_WIDTH = 30;
+const BAR_WIDTH = 24;
+const [CHART_WIDTH, CHART_HEIGHT] = [60, 8];
+const EIGHTHS = " ▁▂▃▄▅▆▇█";
 
-export function showHeading(title: string, detail: string): void {
-  console.log(`\n${pc.bold(title)}  ${pc.dim(detail)}\n`);
+const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value) / values.length;
+
+export const withCommas = (count: number): string => Math.round(count).toLocaleString("en-US");
+
+/** On a terminal it redraws one line. In a pipe or a log it adds a line for each tenth. */
+export function progressBar(): (status: Status) => void {
+  const { stdout } = process;
+  const updates = stdout.isTTY ? 200 : 10;
+  let shown = -1;
+  return ({ progress, steps, loss, tokensPerSecond }) => {
+    if (Math.floor(progress * updates) === shown) return;
+    shown = Math.floor(progress * updates);
+    const filled = Math.floor(progress * BAR_WIDTH);
+    const bar = pc.green("━".repeat(filled)) + pc.dim("─".repeat(BAR_WIDTH - filled));
+    const percent = `${Math.floor(100 * progress)}%`.padStart(4);
+    const line = `  ${bar} ${percent}  step ${steps}  loss ${loss.toFixed(3)}  ${withCommas(tokensPerSecond)} tokens/s`;
+    if (!stdout.isTTY) return console.log(line);
+    // A line that wrapped could not be drawn over, so wrapping is off while it is written.
+    stdout.write(`\r\x1b[?7l${line}\x1b[K\x1b[?7h${progress === 1 ? "\n" : ""}`);
+  };
 }
 
-/** `String(plan)`, with the kernels' families in colour and their results dimmed. */
-export function showPlan(plan: Plan): void {
-  const [summary, ...kernels] = String(plan).split("\n");
-  console.log(`  ${summary}\n`);
-  for (const kernel of kernels) console.log(`  ${kernel.replace(/->.*/, pc.dim).replace(/(?<=^ *\d+ +)\w+/, pc.cyan)}`);
-}
-
-export function showSpeeds(measurements: readonly Measurement[]): void {
-  const line = (target: string, ...figures: string[]): string =>
-    `  ${target.padEnd(6)}${figures.map((figure) => figure.padStart(14)).join("")}`;
-  const fastest = Math.min(...measurements.map(({ milliseconds }) => milliseconds));
-
-  console.log(pc.dim(line("target", "compile + run", "each run", "GFLOP/s")));
-  for (const { target, firstMilliseconds, milliseconds, flops } of measurements) {
-    const times = [`${firstMilliseconds.toFixed(0)} ms`, `${milliseconds.toFixed(2)} ms`];
-    const bar = "━".repeat(Math.ceil((BAR_WIDTH * fastest) / milliseconds));
-    console.log(`${line(target, ...times, (flops / milliseconds / 1e6).toFixed(0))}  ${pc.green(bar)}`);
+/** Each column is the mean loss of its share of the steps. */
+export function showCurve(losses: readonly number[]): void {
+  const width = Math.min(CHART_WIDTH, losses.length);
+  const edge = (column: number): number => Math.floor((column * losses.length) / width);
+  const columns = Array.from({ length: width }, (_, column) => mean(losses.slice(edge(column), edge(column + 1))));
+  const top = Math.max(...columns) || 1;
+  for (let row = CHART_HEIGHT; row > 0; row--) {
+    const cell = (loss: number): string => {
+      const eighths = Math.round(8 * ((loss / top) * CHART_HEIGHT - row + 1));
+      return EIGHTHS.charAt(Math.min(Math.max(eighths, 0), 8));
+    };
+    const label = ((top * row) / CHART_HEIGHT).toFixed(2).padStart(5);
+    console.log(`  ${pc.dim(`${label} ┤`)}${pc.cyan(columns.map(cell).join("").trimEnd())}`);
   }
-
-  const [first, ...others] = measurements.map(({ output }) => output);
-  const differences = others.map((output) => output.sub(first!).abs().max().item());
-  if (others.length > 0)
-    console.log(`\n  The targets' results differ by at most ${Math.max(...differences).toExponential(1)}.`);
+  console.log(pc.dim(`  ${"0".padStart(5)} └${"─".repeat(width)} ${losses.length} steps`));
 }
 
-export function showNotes(notes: readonly string[]): void {
-  for (const note of notes) console.log(`  ${pc.yellow("note:")} ${note}`);
-  console.log();
+/** The model can write any character of its text, and control characters would reach the terminal as commands. */
+export function showSample(text: string): void {
+  console.log(`${text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd").replace(/^(?=.)/gm, "  ")}\n`);
 }

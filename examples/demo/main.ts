@@ -1,76 +1,81 @@
-// Compiles a transformer block, shows its plan, and times it on each target that this machine can run.
+// Trains a small character-level GPT for a fixed time, and lets it write. The model and its step are in ../char-gpt.
+import { basename } from "node:path";
+import { treeLeaves } from "@rlx/tensor";
+import { Alphabet } from "../char-gpt/alphabet.ts";
+import { Gpt } from "../char-gpt/gpt.ts";
+import { readText } from "../char-gpt/text.ts";
+import { RECIPE, recipeSchedule, splitText, Trainer, windowSampler } from "../char-gpt/training.ts";
+import {
+  type Arguments,
+  decimalNumber,
+  runCommand,
+  secondsSince,
+  UsageError,
+  userPath,
+  wholeNumber,
+} from "../command.ts";
+import { showHeading } from "../heading.ts";
+import { progressBar, showCurve, showSample, withCommas } from "./display.ts";
+import { stories } from "./stories.ts";
 
-import type { HostTensor } from "@rlx/ir";
-import { availableTargets, compile, cpu, type TargetName } from "@rlx/runtime-cpu";
-import { graph, shape, Tensor } from "@rlx/tensor";
-import { type Block, transformerBlock } from "../transformer.ts";
-import { type Measurement, showHeading, showNotes, showPlan, showSpeeds } from "./display.ts";
+const usage = `usage: pnpm demo [text file] [options]
 
-const [BATCH, LENGTH, WIDTH, HEADS] = [4, 128, 256, 4];
+Trains a small GPT on the file's characters, or on built-in tales.
 
-/** Six weights of 12 · width² elements in all, and attention to half the positions on average. */
-const FLOPS = BATCH * LENGTH * WIDTH * (24 * WIDTH + 2 * LENGTH);
+  --seconds S        how long to train (default: 20)
+  --seed N           another seed gives another model (default: 0)`;
 
-const MILLISECONDS_PER_TARGET = 500;
+const options = { seconds: { type: "string", default: "20" }, seed: { type: "string", default: "0" } } as const;
 
-const WEIGHT_SHAPES: Record<keyof Block, number[]> = {
-  norm1: [WIDTH],
-  qkv: [3 * WIDTH, WIDTH],
-  out: [WIDTH, WIDTH],
-  norm2: [WIDTH],
-  up: [4 * WIDTH, WIDTH],
-  down: [WIDTH, 4 * WIDTH],
-};
+const SIZES = { width: 64, heads: 4, layers: 3, context: 64 };
+/** A narrower model takes a higher rate than the recipe's. */
+const PEAK_RATE = 4e-3;
+const MOST_VALIDATION_TOKENS = 20_000;
+const [PROMPT_TOKENS, SAMPLE_TOKENS, TEMPERATURE] = [8, 480, 0.7];
 
-// Inside `graph`, tensor code records its ops instead of running them.
-const blockGraph = graph("block", (scope) => {
-  const layer = (name: keyof Block) => ({ weight: scope.param(name, shape(WEIGHT_SHAPES[name])) });
-  const x = scope.input("x", shape([BATCH, LENGTH, WIDTH]));
-  const attention = { norm1: layer("norm1"), qkv: layer("qkv"), out: layer("out") };
-  const feedForward = { norm2: layer("norm2"), up: layer("up"), down: layer("down") };
-  return transformerBlock(x, { ...attention, ...feedForward }, HEADS);
-});
-
-function random(dims: number[], seed: number, mean: number, deviation: number): HostTensor {
-  return { dtype: "f32", shape: dims, data: Tensor.randnStd(dims, seed, mean, deviation).dataSync() };
-}
-
-const inputs = { x: random([BATCH, LENGTH, WIDTH], 0, 0, 1) };
-const weights = Object.entries(WEIGHT_SHAPES).map(([name, dims], i) => {
-  const isGain = dims.length === 1;
-  return { name, tensor: random(dims, i + 1, isGain ? 1 : 0, 0.02) };
-});
-
-function measure(target: TargetName): Measurement {
+/** Returns each step's loss. */
+function train(trainer: Trainer, ids: readonly number[], seconds: number, seed: number): number[] {
+  const windowsAt = windowSampler(ids, SIZES.context, seed);
+  const show = progressBar();
+  // The first step compiles the plan, so the clock starts after it.
+  const losses = [trainer.step(windowsAt(0), 0).item()];
   const start = performance.now();
-  const model = compile(blockGraph, cpu({ target }));
-  for (const { name, tensor } of weights) model.setParam(name, tensor);
-  const [output] = model.runSync(inputs);
-  const firstMilliseconds = performance.now() - start;
-
-  const times: number[] = [];
-  const end = performance.now() + MILLISECONDS_PER_TARGET;
-  do {
-    const before = performance.now();
-    model.runSync(inputs);
-    times.push(performance.now() - before);
-  } while (performance.now() < end);
-  const milliseconds = times.sort((a, b) => a - b)[times.length >> 1]!;
-
-  return { target, firstMilliseconds, milliseconds, flops: FLOPS, output: Tensor.from(output!.data) };
+  for (let progress = 0; progress < 1; ) {
+    // The schedule follows the clock, so it ends on time on any machine.
+    const loss = trainer.step(windowsAt(losses.length), progress * RECIPE.steps).item();
+    const elapsed = secondsSince(start);
+    const tokensPerSecond = (losses.length * RECIPE.batch * SIZES.context) / elapsed;
+    progress = Math.min(elapsed / seconds, 1);
+    show({ progress, steps: losses.push(loss), loss, tokensPerSecond });
+  }
+  return losses;
 }
 
-const device = cpu();
+async function run({ values, positionals }: Arguments<typeof options>, where: string): Promise<void> {
+  if (positionals.length > 1) throw new UsageError(`expected at most one file, and got ${positionals.length}`);
+  const [seconds, seed] = [decimalNumber("--seconds", values.seconds), wholeNumber("--seed", values.seed)];
+  const [file] = positionals;
+  const text = file === undefined ? stories() : await readText(userPath(file));
+  const alphabet = Alphabet.of(text);
+  const ids = alphabet.encode(text);
+  const { training, validation } = splitText(ids);
+  const sizes = { ...SIZES, vocabulary: alphabet.characters.length };
+  const trainer = new Trainer(sizes, seed, recipeSchedule(PEAK_RATE));
 
-showHeading("A transformer block", `batch ${BATCH}, length ${LENGTH}, width ${WIDTH}, ${HEADS} heads`);
-showPlan(compile(blockGraph, device).plan);
+  const parameters = treeLeaves(trainer.weights).reduce((total, weight) => total + weight.size, 0);
+  showHeading("Training a GPT", `${withCommas(parameters)} parameters, ${where}`);
+  const source = file === undefined ? "built-in tales" : basename(file);
+  console.log(`  ${source}: ${withCommas(ids.length)} characters, ${sizes.vocabulary} of them different\n`);
+  const losses = train(trainer, training, seconds, seed);
 
-showHeading("Its speed", `Node ${process.versions.node}, threads: ${device.info.threads}`);
-showSpeeds(availableTargets().map(measure));
+  const gpt = new Gpt(sizes, trainer.weights);
+  const validationLoss = gpt.loss(validation.slice(0, MOST_VALIDATION_TOKENS));
+  showHeading("Its loss", `${validationLoss.toFixed(3)} on text that it has not seen`);
+  showCurve(losses);
 
-// The default device says why each faster target is off. What Wasm itself lacks is in the notes of its own device.
-const wasmNotes = cpu({ target: "wasm" }).info.notes;
-showNotes([
-  ...device.info.notes.filter((note) => note.startsWith("avx")),
-  ...wasmNotes.filter((note) => !note.startsWith("avx")).map((note) => `on wasm, ${note}`),
-]);
+  const prompt = training.slice(0, PROMPT_TOKENS);
+  showHeading("A sample", `continuing the text's first ${PROMPT_TOKENS} characters`);
+  showSample(alphabet.decode([...prompt, ...gpt.generate(prompt, SAMPLE_TOKENS, { temperature: TEMPERATURE, seed })]));
+}
+
+await runCommand({ name: "demo", usage, options, run });

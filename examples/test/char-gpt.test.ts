@@ -1,10 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { stateDict } from "@rlx/nn";
 import { availableTargets, cpu } from "@rlx/runtime-cpu";
-import { setDefaultDevice } from "@rlx/tensor";
+import { jit, mapTree, setDefaultDevice, Tensor, valueAndGrad } from "@rlx/tensor";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { loadCheckpoint, loadValidationText } from "../char-gpt/checkpoint.ts";
+import { loadCheckpoint, loadText } from "../char-gpt/checkpoint.ts";
+import { Gpt } from "../char-gpt/gpt.ts";
+import { gptModel, nextTokenLoss } from "../char-gpt/model.ts";
+import { splitText } from "../char-gpt/training.ts";
 import { runExample } from "./run-example.ts";
 
 /** What PyTorch gives for the checkpoint. */
@@ -13,6 +17,8 @@ interface Expected {
   readonly lastLogits: number[];
   readonly greedy: string;
   readonly validationLoss: number;
+  readonly firstBatchLoss: number;
+  readonly firstBatchGradNorms: Record<string, number>;
 }
 
 const data = process.env.RLX_TEST_DATA;
@@ -23,9 +29,11 @@ const pytorch = (): Expected => JSON.parse(readFileSync(join(folder, "expected.j
 const devices = availableTargets().flatMap((target) => [1, 2].map((threads) => ({ target, threads })));
 
 describe.each(devices)("on $target, threads: $threads", (options) => {
-  function load(): ReturnType<typeof loadCheckpoint> {
+  async function load() {
     setDefaultDevice(cpu(options));
-    return loadCheckpoint(folder);
+    const { sizes, weights, alphabet } = await loadCheckpoint(folder);
+    const validation = async () => splitText(alphabet.encode(await loadText(folder))).validation;
+    return { gpt: new Gpt(sizes, weights), sizes, weights, alphabet, validation };
   }
 
   testWithData("the logits are PyTorch's", async () => {
@@ -44,9 +52,23 @@ describe.each(devices)("on $target, threads: $threads", (options) => {
   });
 
   testWithData("the validation loss is PyTorch's", async () => {
-    const { gpt, alphabet } = await load();
-    const loss = gpt.loss(alphabet.encode(await loadValidationText(folder)));
-    expect(Math.abs(loss - pytorch().validationLoss)).toBeLessThan(1e-4);
+    const { gpt, validation } = await load();
+    expect(Math.abs(gpt.loss(await validation()) - pytorch().validationLoss)).toBeLessThan(1e-4);
+  });
+
+  testWithData("the first batch's loss and every gradient norm are PyTorch's", async () => {
+    const { sizes, weights, validation } = await load();
+    const ids = await validation();
+    const windows = Array.from({ length: 12 }, (_, i) => ids.slice(64 * i, 64 * i + 65));
+    const lossOf = (weights) => nextTokenLoss(gptModel(sizes), weights, Tensor.from(windows, [12, 65], "i32"));
+    const [loss, gradients] = jit(valueAndGrad(lossOf))(weights);
+
+    const { firstBatchLoss, firstBatchGradNorms } = pytorch();
+    const near = (value: number) => expect.toSatisfy((actual) => Math.abs(actual / value - 1) < 1e-3);
+    expect(loss.item()).toEqual(near(firstBatchLoss));
+    expect(mapTree(stateDict(gradients), (gradient) => gradient.norm().item())).toEqual(
+      Object.fromEntries(Object.entries(firstBatchGradNorms).map(([name, norm]) => [name, near(norm)])),
+    );
   });
 });
 
@@ -94,6 +116,17 @@ describe("the command", () => {
     expectRefusal("model.safetensors");
     writeFileSync(join(scratch, "model.safetensors"), "not a checkpoint");
     expectRefusal("model.safetensors");
+  });
+
+  test("trains, and saves a folder that gives the same text and loss", () => {
+    const scratch = mkdtempSync(join(tmpdir(), "char-gpt-"));
+    onTestFinished(() => rmSync(scratch, { recursive: true }));
+    writeFileSync(join(scratch, "tinyshakespeare.txt"), "ROMEO:\nWhat light?\n".repeat(50));
+    const trained = runExample("char-gpt", scratch, "--train", "--steps", "12", "--tokens", "9", "--save", scratch);
+    const loaded = runExample("char-gpt", scratch, "--loss", "--tokens", "9");
+    const lossIn = ({ stderr }) => Number(/validation loss (\S+)/.exec(stderr)?.[1]);
+    expect([trained.status, loaded.stdout, lossIn(loaded)]).toEqual([0, trained.stdout, lossIn(trained)]);
+    expect(lossIn(trained)).toBeLessThan(0.9 * Math.log(15));
   });
 
   test.each([[[]], [["folder", "--tokens", "many"]], [["folder", "--unknown"]]])("shows its usage for %j", (args) => {
