@@ -133,6 +133,10 @@ describe.each(devices)("on %s", (_, device) => {
       device.upload({ dtype: "f32", shape: [count], storage: Float32Array.from(values) }, "shared");
     test.each([
       ["is updated", (g, x, y) => [g.add(x, y), g.mul(g.add(x, y), y)]],
+      [
+        "takes a product",
+        (g, x, y) => [g.add(x, g.matmul(g.expand(g.unsqueeze(g.sign(y), 1), [count, 3]), g.narrow(y, 0, 1, 3))), y],
+      ],
       ["is swapped", (_, x, y) => [y, x]],
       ["is reversed", (g, x, y) => [g.reverse(x, 0), g.add(x, y)]],
       ["is normalised", (g, x, y) => [g.sub(x, g.max(x)), g.add(y, g.sum(x))]],

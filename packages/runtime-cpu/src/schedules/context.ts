@@ -34,6 +34,11 @@ export class Context {
     this.operands = operands;
   }
 
+  /** Whether the kernel updates an operand in place, and so must not visit a point twice. */
+  get overwrites(): boolean {
+    return this.operands.some(({ overwrites }) => overwrites);
+  }
+
   operand(buffer: number): Operand {
     return (
       this.operands[buffer] ?? {

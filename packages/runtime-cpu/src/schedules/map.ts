@@ -14,8 +14,6 @@ interface MapVariant {
   readonly tiles: TileSlots;
   readonly ending: Ending;
   readonly unroll: number;
-  /** Whether it writes to a buffer that it reads. */
-  readonly inPlace: boolean;
 }
 
 /** Two cache lines of the result. More rows than that of a transposed input would evict each other. */
@@ -36,10 +34,7 @@ function transposedLoads(k: KernelBuilder, axis: number): { step: number; site: 
 const launchMap = schedule("map", (k, variant: MapVariant) => {
   const { writes } = k.blueprint;
   const steps = writes.map(({ value }) => value);
-  const writeAll = (point: Point) => {
-    if (variant.inPlace) for (const step of steps) point.value(step);
-    for (const write of writes) point.write(write);
-  };
+  const writeAll = (point: Point) => point.write(writes);
   const rows = (point: Point, spans: Span[], columns: Span) =>
     forEachPoint(point, spans, { steps, deeper: [columns.axis] }, (row) =>
       forEachVector(row, columns, variant, (visit) => writeAll(visit.point)),
@@ -69,7 +64,8 @@ const launchMap = schedule("map", (k, variant: MapVariant) => {
   });
 });
 
-export function scheduleMap(source: Kernel, { target, operands }: Context): Launch[] {
+export function scheduleMap(source: Kernel, context: Context): Launch[] {
+  const { target } = context;
   const axes = source.extents.length > 0 ? axesOf(source) : [UNIT_AXIS];
   const vector = cheapest(axes.toReversed(), ({ from }) => pointCycles(source, from, target))!;
   // Where an access jumps along the vectors, the axis that it is dense along goes next, to use up its cache lines.
@@ -82,8 +78,7 @@ export function scheduleMap(source: Kernel, { target, operands }: Context): Laun
   const cycles = pointCycles(kernel, vectorAxis, target);
   const transposes = partner !== undefined && partner.extent >= TRANSPOSED_WIDTH;
   const tiling = Tiling.byWork(kernel.extents, cycles, true, transposes ? TRANSPOSED_WIDTH : undefined);
-  const inPlace = operands.some(({ overwrites }) => overwrites);
-  const ending = inPlace ? "partial" : endingFor(vector.extent, lanesOf(target));
+  const ending = context.overwrites ? "partial" : endingFor(vector.extent, lanesOf(target));
   const unroll = jumping || vector.extent < lanesOf(target) ? 1 : unrollFor(kernel);
   return [
     launchMap(target, {
@@ -91,7 +86,7 @@ export function scheduleMap(source: Kernel, { target, operands }: Context): Laun
       vectorAxis,
       tiles: tiling.tiles,
       cycles: cycles * elementCount(kernel.extents),
-      variant: (args) => ({ tiles: tiling.slots(args), ending, unroll, inPlace }),
+      variant: (args) => ({ tiles: tiling.slots(args), ending, unroll }),
     }),
   ];
 }

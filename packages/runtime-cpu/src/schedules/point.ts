@@ -75,8 +75,11 @@ export class Point {
     steps.forEach(visit);
   }
 
-  write({ site, value }: Write): void {
-    this.cursor.store(site, this.k.blueprint.steps[value]!.dtype, this.value(value));
+  /** Everything is read before anything is stored, since a result may lie where an operand does. */
+  write(writes: readonly Write[]): void {
+    for (const { value } of writes) this.value(value);
+    for (const { site, value } of writes)
+      this.cursor.store(site, this.k.blueprint.steps[value]!.dtype, this.value(value));
   }
 
   /** Whether every lane of a site has the same indices, so that its lanes are still evenly spaced. */

@@ -152,7 +152,7 @@ export const launchRow = schedule("row", (k, variant: RowVariant) => {
       for (const id of pass.takes) point.define(id, k.load(laneTypeOf(steps[id]!.dtype), entry(id)));
       for (const id of pass.keeps) k.store(entry(id), point.value(id));
       if (stash) k.advance(stash, stashed.length * entryBytes);
-      for (const write of pass.writes) point.write(write);
+      point.write(pass.writes);
       return pass.reductions.map((id) => point.value(steps[id]!.operands[0]!));
     };
   };
@@ -170,7 +170,7 @@ export const launchRow = schedule("row", (k, variant: RowVariant) => {
             row.define(id, normalize(k, steps[id]!.dtype, results[copy]![i]!));
         }
       }
-      for (const row of rows) for (const write of writes) if (write.oncePerRow) row.write(write);
+      for (const row of rows) row.write(writes.filter(({ oncePerRow }) => oncePerRow));
     }),
   );
 });

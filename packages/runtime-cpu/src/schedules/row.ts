@@ -78,11 +78,11 @@ function scheduleAligned(source: Kernel, context: Context): Launch[] {
   const vectorAxis = along ? extents.length - 1 : outerRank - 1;
   const extent = extents[vectorAxis]!;
   const mostUnroll = arithmeticCycles(kernel) < 8 ? 4 : 2;
-  const ending = endingFor(extent, lanes);
+  const ending = context.overwrites ? "partial" : endingFor(extent, lanes);
   // Across rows the whole group steps back at the end, so a narrow axis takes a narrow group.
   const fitting = [4, 2, 1].filter((copies) => copies <= mostUnroll && (copies === 1 || copies * lanes <= extent));
   const acrossCost = (copies: number) => Math.ceil(extent / (copies * lanes)) * (copies + 2);
-  const unroll = along ? (ending === "overlap" ? mostUnroll : 1) : cheapest(fitting, acrossCost)!;
+  const unroll = ending === "partial" ? 1 : along ? mostUnroll : cheapest(fitting, acrossCost)!;
 
   const points = chunkPoints(kernel, along, unroll * lanes);
   if (points !== undefined) {

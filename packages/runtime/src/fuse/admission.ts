@@ -37,7 +37,9 @@ export function admit(value: Lowered, traits: Traits, { kernel, position }: Dema
   }
   if (whole && traits.foldedCount !== undefined) {
     if (kernel.family === "map" && repeats.length === 0) return true;
-    if (dims.equal(dims.product(repeats.map(({ extent }) => extent)), traits.foldedCount)) {
+    // A total that many kernels use, such as a norm of all gradients, would make this one a single row.
+    const isSharedTotal = shared && kernel.family === "map" && used.size === 0;
+    if (!isSharedTotal && dims.equal(dims.product(repeats.map(({ extent }) => extent)), traits.foldedCount)) {
       if (kernel.family === "map") {
         kernel.family = "row";
         kernel.outer = loops.filter((axis) => used.has(axis));

@@ -31,8 +31,8 @@ export class Plan<Size extends Dim = Dim> {
   /** In the order in which they run. Several may each write a part of one buffer. */
   readonly kernels: readonly Kernel<Size>[];
   /**
-   * For some results, a donated argument whose memory the result may take. A device may ignore this. Where one map
-   * kernel uses both, it must read all that a point needs before it writes there, and visit each point once.
+   * For some results, a donated argument whose memory the result may take. A device may ignore this. Where one
+   * map or epilogue uses both, it must read all that a point needs before it writes there, and visit each point once.
    */
   readonly reuses: ReadonlyMap<number, number>;
 

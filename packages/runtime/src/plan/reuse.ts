@@ -5,13 +5,16 @@ import { Plan } from "./plan.ts";
 const samePlace = (a: Access, b: Access): boolean =>
   a.offset === b.offset && a.lookups.length === 0 && a.strides.every((stride, axis) => stride === b.strides[axis]);
 
-const loadsOf = ({ terms }: Kernel, buffer: number): Access[] =>
+const loadsOf = ({ terms }: Pick<Kernel, "terms">, buffer: number): Access[] =>
   terms.flatMap((term) => (term.kind === "load" && term.access.buffer === buffer ? [term.access] : []));
 
 /** Whether a kernel only reads each element of `argument` at the point where it writes that element of `result`. */
 function updatesInPlace(kernel: Kernel, argument: number, result: number): boolean {
   const { access } = kernel.stores.find((store) => store.access.buffer === result)!;
-  return kernel.family === "map" && loadsOf(kernel, argument).every((load) => samePlace(load, access));
+  const factors = kernel.terms.find(({ kind }) => kind === "product")?.operands.map((id) => kernel.terms[id]!) ?? [];
+  const isFactor = loadsOf({ terms: factors }, argument).length > 0;
+  const isPointwise = kernel.family === "map" || (kernel.family === "contraction" && !isFactor);
+  return isPointwise && loadsOf(kernel, argument).every((load) => samePlace(load, access));
 }
 
 /**

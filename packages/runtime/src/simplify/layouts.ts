@@ -19,17 +19,19 @@ function isComputed(value: Lowered): boolean {
   return !isDeclared(root.op) && root.op.kind !== "constant";
 }
 
-/** The operand whose order an op should follow: of those that matter, the last to be computed. */
+/** The operand whose order an op should follow: of those that span the most axes, the last to be computed. */
 function leaderOf(op: LoweredOp, inputs: readonly Lowered[], shape: Shape): Lowered | undefined {
   if (op.kind !== "concat" && !isElementwise(op)) return inputs[0];
-  const count = dims.product(shape.dims);
-  const matters = (input: Lowered): boolean =>
-    op.kind === "concat" ||
-    (dims.equal(dims.product(input.shape.dims), count) &&
-      input.shape.rank === shape.rank &&
-      sourceOf(input).op.kind !== "expand");
+  const spread = (input: Lowered): number =>
+    input.shape.rank < shape.rank || sourceOf(input).op.kind === "expand"
+      ? 0
+      : input.shape.dims.filter((size) => size !== 1).length;
+  const widest = inputs.reduce((most, input) => Math.max(most, spread(input)), 1);
+  const matters = (input: Lowered): boolean => spread(input) === widest;
   const lateness = (input: Lowered): number => sourceOf(input).id + (input.op.kind === "transpose" ? 0 : 0.5);
   let leader: Lowered | undefined;
+  // State that comes in and goes out, such as an optimizer's, should not be turned twice.
+  if (inputs.some((input) => input.op.kind === "input" && matters(input))) return undefined;
   for (const input of inputs) {
     if (matters(input) && isComputed(input) && (!leader || lateness(input) > lateness(leader))) leader = input;
   }
@@ -76,17 +78,10 @@ export function sinkTranspose(
       return turned(g.op({ ...op, axes }, [source]), ranksOf(kept));
     }
     case "reshape": {
-      const order = regrouped(source.shape.dims, permutation, shape.dims);
-      return (
-        order &&
-        turned(
-          g.reshape(
-            source,
-            order.map((axis) => shape.dims[axis]!),
-          ),
-          inverse(order),
-        )
-      );
+      const orders = regrouped(source.shape.dims, permutation, shape.dims);
+      if (!orders) return undefined;
+      const sizes = orders.after.map((axis) => shape.dims[axis]!);
+      return turned(g.reshape(turned(source, orders.before), sizes), inverse(orders.after));
     }
     default:
       return undefined;
@@ -96,29 +91,38 @@ export function sinkTranspose(
 const ranksOf = (values: readonly number[]): number[] =>
   values.map((value) => values.filter((other) => other < value).length);
 
-/** The axes of a reshape's result in the order of the memory under it, unless it joins axes that lie apart there. */
+/**
+ * Sorts the groups of axes that a reshape joins or splits, each by where its longest axis lies in memory. It gives the
+ * order of the source's axes and of the result's, unless the groups are in that order already.
+ */
 function regrouped(
   source: readonly Dim[],
   permutation: readonly number[],
   target: readonly Dim[],
-): number[] | undefined {
+): { before: number[]; after: number[] } | undefined {
   const oldAxes = permutation.filter((axis) => source[axis] !== 1);
-  const places = ranksOf(oldAxes);
   const newAxes = [...target.keys()].filter((axis) => target[axis] !== 1);
-  const groups: { place: number; axes: number[] }[] = [];
-  for (let [from, to] = [0, 0]; from < oldAxes.length; ) {
-    const group = { place: places[from]!, axes: [] as number[] };
-    let [have, want]: [Dim, Dim] = [source[oldAxes[from++]!]!, 1];
+  const length = (axis: number): number => (typeof source[axis] === "number" ? source[axis] : Number.MAX_VALUE);
+  const groups: { before: number[]; after: number[]; place: number }[] = [];
+  while (oldAxes.length > 0) {
+    const [before, after] = [oldAxes.splice(0, 1), [] as number[]];
+    let [have, want]: [Dim, Dim] = [source[before[0]!]!, 1];
     while (!dims.equal(have, want)) {
-      if (to < newAxes.length && dims.divideExactly(have, want) !== undefined) {
-        group.axes.push(newAxes[to]!);
-        want = dims.mul(want, target[newAxes[to++]!]!);
-      } else if (places[from] === places[from - 1]! + 1) have = dims.mul(have, source[oldAxes[from++]!]!);
-      else return undefined;
+      if (newAxes.length > 0 && dims.divideExactly(have, want) !== undefined) {
+        want = dims.mul(want, target[newAxes[0]!]!);
+        after.push(newAxes.shift()!);
+      } else if (oldAxes.length > 0) {
+        have = dims.mul(have, source[oldAxes[0]!]!);
+        before.push(oldAxes.shift()!);
+      } else return undefined;
     }
-    groups.push(group);
+    groups.push({ before, after, place: before.reduce((a, b) => (length(a) > length(b) ? a : b)) });
   }
-  const units = [...target.keys()].filter((axis) => target[axis] === 1);
-  const order = [...units, ...groups.sort((a, b) => a.place - b.place).flatMap(({ axes }) => axes)];
-  return order.length === target.length ? order : undefined;
+  const sorted = groups.toSorted((a, b) => a.place - b.place);
+  if (newAxes.length > 0 || sorted.every((group, i) => group === groups[i])) return undefined;
+  const units = (sizes: readonly Dim[]): number[] => [...sizes.keys()].filter((axis) => sizes[axis] === 1);
+  return {
+    before: [...units(source), ...sorted.flatMap(({ before }) => before)],
+    after: [...units(target), ...sorted.flatMap(({ after }) => after)],
+  };
 }

@@ -12,7 +12,7 @@ import {
   opKey,
 } from "@rlx/ir";
 import type { Capabilities } from "../device.ts";
-import { recogniseAttention } from "./attention.ts";
+import { type Recognised, recogniseAttention } from "./attention.ts";
 import { foldConstants } from "./fold.ts";
 import { type Control, isDeclared, type Lowered, type LoweredGraph, type LoweredOp } from "./lowered.ts";
 import { rewrite } from "./rewrites.ts";
@@ -22,8 +22,8 @@ class Simplifier extends Builder<Lowered> {
   readonly values: Lowered[] = [];
   /** The control op behind each of its results. */
   readonly makers = new Map<Lowered, Control>();
-  /** The nodes where attention was recognised, by a value that it stands in for. */
-  readonly recognised = new Map<Lowered, Node>();
+  /** Each product that a rewrite has replaced, and the node at which that happened. */
+  readonly replaced: [Lowered, Node][] = [];
   origin!: Node;
   private readonly kept: readonly string[];
   private readonly leftAlone: ReadonlySet<Node>;
@@ -44,7 +44,7 @@ class Simplifier extends Builder<Lowered> {
     )[0]!;
     const folded = foldConstants(op, inputs, shape);
     if (folded) return this.opAll(folded, []);
-    const simpler = rewrite(this, op, inputs, shape) ?? this.recognise(op, inputs);
+    const simpler = rewrite(this, op, inputs, shape) ?? this.speculate(op, inputs);
     if (simpler) return [simpler];
 
     const key = `${inputs.map(({ id }) => id)} ${opKey(op)} ${op.kind === "attention" && op.emptyRowsAreNaN}`;
@@ -57,10 +57,16 @@ class Simplifier extends Builder<Lowered> {
     return [value];
   }
 
-  private recognise(op: LoweredOp, [left, right]: readonly Lowered[]): Lowered | undefined {
-    if (op.kind !== "matmul" || !this.kept.includes("attention") || this.leftAlone.has(this.origin)) return undefined;
-    const found = recogniseAttention(this, left!, right!);
-    if (found) this.recognised.set(found.replaces, this.origin);
+  /** Rewrites that only pay if a product has no other use, which is not known until the whole graph is. */
+  private speculate(op: LoweredOp, [a, b]: readonly Lowered[]): Lowered | undefined {
+    if (this.leftAlone.has(this.origin)) return undefined;
+    let found: Recognised | undefined;
+    if (op.kind === "matmul" && this.kept.includes("attention")) found = recogniseAttention(this, a!, b!);
+    if (op.kind === "transpose" && a!.op.kind === "matmul" && a!.shape.rank === 2) {
+      const [left, right] = a!.inputs.map((x) => this.transpose(x));
+      found = { result: this.matmul(right!, left!), replaces: a! };
+    }
+    if (found) this.replaced.push([found.replaces, this.origin]);
     return found?.result;
   }
 
@@ -124,8 +130,7 @@ export function simplify(
     if (maker) controls.add(maker);
     for (const input of (maker ?? value).inputs) needed.add(input);
   }
-  // Where the scores have other uses, as in training, fusing attention would only compute them twice.
-  const wasteful = [...simplifier.recognised].flatMap(([scores, node]) => (needed.has(scores) ? [node] : []));
+  const wasteful = simplifier.replaced.flatMap(([product, node]) => (needed.has(product) ? [node] : []));
   if (wasteful.length > 0) return simplify(graph, capabilities, origins, new Set([...leftAlone, ...wasteful]));
   const pruned = (control: Control): Control => ({
     ...control,

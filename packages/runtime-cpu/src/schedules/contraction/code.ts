@@ -176,7 +176,7 @@ class Tile {
       forEachVector(row, span, { ending: "partial", unroll: 1 }, ({ point, index: column }) => {
         const sum = k.load(this.type, at(rowSums, k.times(column, laneBytes(this.type))));
         point.define(this.core, normalize(k, this.dtype, sum));
-        for (const write of writes) point.write(write);
+        point.write(writes);
       });
       k.advance(rowSums, this.size("sumRowBytes"));
     });
