@@ -4,11 +4,14 @@ import {
   Builder,
   bindOp,
   bindSymbols,
+  type ControlOp,
   type DType,
   decompose,
   elementCount,
   evaluate,
   Graph,
+  inline,
+  isControl,
   isPrimitive,
   type Op,
   type Scalar,
@@ -33,6 +36,7 @@ function known(tensor: StoredTensor): Known {
 
 class EagerBuilder extends Builder<Known> {
   override opAll(op: Op, inputs: readonly Known[]): Known[] {
+    if (isControl(op)) return runControl(op, inputs);
     return isPrimitive(op)
       ? evaluate(
           op,
@@ -40,6 +44,29 @@ class EagerBuilder extends Builder<Known> {
         ).map(known)
       : decompose(this, op, inputs);
   }
+}
+
+function runControl(op: ControlOp, inputs: readonly Known[]): Known[] {
+  const isTrue = ([flag]: readonly Known[]): boolean => flag!.tensor.storage[0] === 1;
+  if (op.kind === "cond") return inline(eager, isTrue(inputs) ? op.whenTrue : op.whenFalse, inputs.slice(1));
+  let carries = inputs.slice(0, op.carryCount);
+  const rest = inputs.slice(op.carryCount);
+  if (op.kind === "whileLoop") {
+    while (isTrue(inline(eager, op.condition, [...carries, ...rest])))
+      carries = inline(eager, op.body, [...carries, ...rest]);
+    return carries;
+  }
+  const order = upTo(op.length as number);
+  const steps: Known[][] = [];
+  for (const i of op.reverse ? order.reverse() : order) {
+    const results = inline(eager, op.body, [
+      ...carries,
+      ...rest.map((x, n) => (n < op.sliceCount ? eager.select(x, 0, i) : x)),
+    ]);
+    carries = results.slice(0, op.carryCount);
+    steps[i] = results.slice(op.carryCount);
+  }
+  return [...carries, ...steps[0]!.map((_, n) => eager.stack(steps.map((step) => step[n]!)))];
 }
 
 /** Runs each op through its decomposition and the primitives' reference meaning. */

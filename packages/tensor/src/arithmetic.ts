@@ -1,4 +1,4 @@
-import { asOp, DTypeError, extremes, isFloat, isInteger, isSigned, type Literal } from "@rlx/ir";
+import { asOp, DTypeError, extremes, isFloat, isHalf, isInteger, isSigned, type Literal } from "@rlx/ir";
 import { lazy } from "./lazy/builder.ts";
 import type { LazyNode } from "./lazy/node.ts";
 import { commonType, convert, isLiteral, type Loose, loosen, promote, type TensorLike } from "./operands.ts";
@@ -14,7 +14,16 @@ export function addNodes(a: Loose, b: TensorLike): LazyNode {
   return x.shape.dtype === "bool" ? asOp("add", () => lazy.or(x, y)) : lazy.add(x, y);
 }
 
+/** Scales a half type in f32, as PyTorch does: a factor such as 1e5 may not fit even where the result does. */
+function scaledHalf(op: "mul" | "div", a: Loose, b: Loose): LazyNode | undefined {
+  const dtype = commonType(a, b);
+  if (!isHalf(dtype) || !(isLiteral(a) || isLiteral(b))) return undefined;
+  return lazy.cast(lazy[op](convert(op, a, "f32"), convert(op, b, "f32")), dtype);
+}
+
 export function multiplyNodes(a: Loose, b: TensorLike): LazyNode {
+  const scaled = scaledHalf("mul", a, loosen("mul", b));
+  if (scaled) return scaled;
   const [x, y] = promote("mul", a, b);
   return x.shape.dtype === "bool" ? asOp("mul", () => lazy.and(x, y)) : lazy.mul(x, y);
 }
@@ -22,6 +31,8 @@ export function multiplyNodes(a: Loose, b: TensorLike): LazyNode {
 /** A binary op whose result is a float whatever its operands are. */
 export function floatOp(op: "div" | "atan2", a: Loose, b: TensorLike): LazyNode {
   const other = loosen(op, b);
+  const scaled = op === "div" && scaledHalf(op, a, other);
+  if (scaled) return scaled;
   const dtype = floatType(commonType(a, other));
   return lazy[op](convert(op, a, dtype), convert(op, other, dtype));
 }

@@ -18,6 +18,7 @@ export {
   ShapeError,
   shape,
 } from "@rlx/ir";
+export { fromDeviceTensor, toDeviceTensor } from "./device-tensors.ts";
 export { defaultDevice, setDefaultDevice } from "./devices.ts";
 export {
   add,

@@ -5,8 +5,8 @@ export function checkOptions<Options extends object>(
   caller: string,
   options: Options | undefined,
   known: readonly (keyof Options & string)[],
-): void {
-  if (options === undefined) return;
+): Options | undefined {
+  if (options === undefined) return options;
   if (typeof options !== "object" || options === null || Array.isArray(options)) {
     throw new RlxError(`${caller}: the options must be an object such as { ${known[0]} }, got ${describe(options)}`);
   }
@@ -14,6 +14,7 @@ export function checkOptions<Options extends object>(
   if (unknown !== undefined) {
     throw new RlxError(`${caller}: ${describe(unknown)} is not an option (${known.join(", ")})`);
   }
+  return options;
 }
 
 export function checkFunction(caller: string, fn: unknown): void {

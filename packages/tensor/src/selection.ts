@@ -1,6 +1,7 @@
 import { asOp, broadcastDims, DTypeError, formatShape, RlxError, ShapeError } from "@rlx/ir";
 import { lazy } from "./lazy/builder.ts";
 import type { LazyNode } from "./lazy/node.ts";
+import { readable } from "./lazy/stand-ins.ts";
 
 /** An op whose result's size depends on data: `count` is read, and then `take` builds the result. */
 export interface Selection {
@@ -45,7 +46,7 @@ export function compress(x: LazyNode, mask: LazyNode, axis: number): Selection {
 /** Gives `use` the i32 places at which a bool vector is true. */
 function selectPlaces(op: string, mask: LazyNode, use: (places: LazyNode) => LazyNode): Selection {
   if (mask.shape.dtype !== "bool") throw new DTypeError(`${op}: the mask must be bool, got ${mask.shape.dtype}`);
-  if (mask.isTraced) {
+  if (readable(mask).isTraced) {
     throw new RlxError(`${op}: its result's size depends on data, so it cannot be traced; where and maskedFill can`);
   }
   const ones = lazy.cast(mask, "i32");

@@ -163,3 +163,8 @@ describe("result dtypes follow PyTorch", () => {
     expect(() => of("i32", 2).pow(-1)).toThrow(/negative power/);
   });
 });
+
+test("a half type is scaled by a number at full precision, as in PyTorch", () => {
+  const [small, large] = [1e-3, 100].map((value) => Tensor.from([value], [1], "f16")) as [Tensor, Tensor];
+  expect([small.mul(1e5).dtype, small.mul(1e5).item(), large.div(1e5).item()]).toEqual(["f16", 100.0625, small.item()]);
+});

@@ -153,7 +153,11 @@ export class Graph extends Builder<Value> {
     const name = typeof user === "string" ? user : opName(user);
     if (!Array.isArray(values)) throw new RlxError(`${name}: expected a list of values, got ${describe(values)}`);
     const stranger = values.find((value) => !this.has(value));
-    if (typeof stranger?.id !== "number") throw new RlxError(`${name}: expected a value, got ${describe(stranger)}`);
+    if (typeof stranger?.id !== "number") {
+      const advice =
+        stranger && typeof stranger === "object" ? "; a tensor's value comes from its scope's value()" : "";
+      throw new RlxError(`${name}: expected a value, got ${describe(stranger)}${advice}`);
+    }
     throw new RlxError(`${name}: the value %${stranger.id} belongs to another graph, not to "${this.name}"`);
   }
 }

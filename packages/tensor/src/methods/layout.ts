@@ -49,8 +49,8 @@ export abstract class Layout extends Reductions {
   }
 
   /** One index of an axis, which is dropped. */
-  select(axis: number, index: Dim): Tensor {
-    return this.derive(lazy.select(this.node, axis, index));
+  select(axis: number, index: Dim | Tensor): Tensor {
+    return this.derive(lazy.select(this.node, axis, dimOrNode(index)));
   }
 
   /**

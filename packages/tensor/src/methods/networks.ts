@@ -2,6 +2,7 @@ import type { AttentionOptions as AttentionOptionsOf, RopeOptions } from "@rlx/i
 import { isFloat } from "@rlx/ir";
 import { lazy, varying } from "../lazy/builder.ts";
 import { dimOrNode, floating, optionalNode, promoteAll } from "../operands.ts";
+import { checkOptions } from "../options.ts";
 import { floatType } from "../promotion.ts";
 import type { Tensor } from "../tensor.ts";
 import { nodeOf } from "./base.ts";
@@ -48,6 +49,7 @@ export abstract class Networks extends Indexing {
 
   /** Attention of these queries on `[..., heads, length, dim]`. A row whose keys are all hidden gives zeros. */
   attention(k: Tensor, v: Tensor, options: AttentionOptions = {}): Tensor {
+    checkOptions("attention", options, ["causal", "window", "mask", "scale", "keyLength"]);
     const operands = promoteAll([this.node, nodeOf("attention", k), nodeOf("attention", v)], floatType);
     const given = optionalNode("attention", options.mask);
     const mask = given && isFloat(given.shape.dtype) ? lazy.cast(given, operands[0].shape.dtype) : given;
@@ -57,6 +59,7 @@ export abstract class Networks extends Indexing {
 
   /** Rotary position embedding on `[..., length, dim]`, with tables of `[length, dim / 2]`. */
   rope(cos: Tensor, sin: Tensor, options?: RopeOptions): Tensor {
+    checkOptions("rope", options, ["interleaved"]);
     return this.derive(
       lazy.rope(...promoteAll([this.node, nodeOf("rope", cos), nodeOf("rope", sin)], floatType), options),
     );

@@ -1,6 +1,7 @@
 import type { Dim } from "@rlx/ir";
 import { lazy } from "../lazy/builder.ts";
 import { accumulating, floating } from "../operands.ts";
+import { checkOptions } from "../options.ts";
 import type { Tensor } from "../tensor.ts";
 import { Unary } from "./unary.ts";
 
@@ -94,17 +95,20 @@ export abstract class Reductions extends Unary {
   }
 
   /** The elements in order along an axis. NaN counts as the largest. */
-  sort(axis = -1, { descending = false }: SortOptions = {}): Tensor {
+  sort(axis = -1, options?: SortOptions): Tensor {
+    const descending = checkOptions("sort", options, ["descending"])?.descending;
     return this.derive(lazy.sort(this.node, axis, descending));
   }
 
   /** The i64 indices that put an axis in order. Equal elements keep theirs. */
-  argsort(axis = -1, { descending = false }: SortOptions = {}): Tensor {
+  argsort(axis = -1, options?: SortOptions): Tensor {
+    const descending = checkOptions("argsort", options, ["descending"])?.descending;
     return this.derive(lazy.argsort(this.node, axis, descending));
   }
 
   /** The `k` largest elements along an axis, largest first, with their i64 indices. */
-  topk(k: Dim, axis = -1, { largest = true }: TopkOptions = {}): { values: Tensor; indices: Tensor } {
+  topk(k: Dim, axis = -1, options?: TopkOptions): { values: Tensor; indices: Tensor } {
+    const largest = checkOptions("topk", options, ["largest"])?.largest;
     const { values, indices } = lazy.topk(this.node, k, axis, largest);
     return { values: this.derive(values), indices: this.derive(indices) };
   }

@@ -8,7 +8,7 @@ import { Tensor } from "../tensor.ts";
 import { withNodes } from "../tensor-trees.ts";
 import { mapLeaves, type TreeVisitor, visitTree } from "../tree.ts";
 import { Compiled } from "./compiled.ts";
-import { record, type Trace, toTrace } from "./trace.ts";
+import { hastenedIn, record, type Trace, toTrace } from "./trace.ts";
 import { isTracing, withFixedScalars } from "./tracing.ts";
 
 const TRACES_PER_FUNCTION = 128;
@@ -93,7 +93,7 @@ export function jit<Args extends unknown[], Result>(
 function entryFor<Args extends unknown[]>(fn: (...args: Args) => unknown, args: Args, call: Call): Entry {
   const inputs = call.nodes.map(({ shape }) => LazyNode.placeholder(shape));
   const recording = record("jit", inputs, () => fn(...withNodes(args, inputs)));
-  const traced = toTrace(fn.name || "jit", recording);
+  const traced = toTrace(fn.name || "jit", recording, hastenedIn(recording));
   const template = mapLeaves(recording.result, (leaf) => (leaf instanceof Tensor ? OUTPUT : leaf));
   return { ...traced, compiled: new Compiled(traced.graph), template };
 }

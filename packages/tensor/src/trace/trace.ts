@@ -3,7 +3,7 @@ import type { Device } from "@rlx/runtime";
 import { sharedDevice } from "../devices.ts";
 import { Adoption } from "../lazy/adoption.ts";
 import { lazy } from "../lazy/builder.ts";
-import { clock, type LazyNode } from "../lazy/node.ts";
+import { ancestry, clock, type LazyNode } from "../lazy/node.ts";
 import { isArgument } from "../lazy/schedule.ts";
 import { nodesIn } from "../tensor-trees.ts";
 import { areScalarsFixed, embed, isHostScalar, whileTracing } from "./tracing.ts";
@@ -43,8 +43,22 @@ export function record<Result>(
   return { inputs, result, outputs, device, isBoundary: (node) => isArgument(node) || node.tracesBefore < ownTraces };
 }
 
-/** The graph from a recording's placeholders to its outputs. */
-export function toTrace(name: string, { inputs, outputs, device, isBoundary }: Recording): Trace {
+const urgent = new WeakSet<LazyNode>();
+
+/** Asks that nodes be computed as soon as they can be, since that frees much of what they are made from. */
+export function hasten(nodes: readonly LazyNode[]): void {
+  for (const node of nodes) urgent.add(node);
+}
+
+/** The nodes that were hastened and that the outputs need, earliest first. */
+export function hastenedIn({ outputs, isBoundary }: Recording): LazyNode[] {
+  const nodes = ancestry(outputs, isBoundary).filter((node) => urgent.has(node));
+  return nodes.sort((a, b) => a.depth - b.depth);
+}
+
+/** The graph from a recording's placeholders to its outputs. The nodes in `first` enter it before all others. */
+export function toTrace(name: string, recording: Recording, first: readonly LazyNode[] = []): Trace {
+  const { inputs, outputs, device, isBoundary } = recording;
   const graph = new Graph(name);
   const captured: LazyNode[] = [];
   const enter = (node: LazyNode): Value => {
@@ -54,6 +68,7 @@ export function toTrace(name: string, { inputs, outputs, device, isBoundary }: R
   };
   const adoption = new Adoption(graph, { includes: isBoundary, enter });
   for (const [n, input] of inputs.entries()) adoption.bind(input, graph.input(`argument${n}`, input.shape));
+  adoption.adopt(first);
   graph.setOutputs(adoption.adopt(outputs));
   return { graph, captured, device };
 }

@@ -19,7 +19,7 @@ import { Signature, SignatureCache } from "../signature.ts";
 import { Tensor } from "../tensor.ts";
 import { nodesIn, tensorsOf, withNodes, withTensors } from "../tensor-trees.ts";
 import { Compiled } from "../trace/compiled.ts";
-import { type Recording, record, toTrace } from "../trace/trace.ts";
+import { hasten, type Recording, record, toTrace } from "../trace/trace.ts";
 import { isTracing } from "../trace/tracing.ts";
 import { type Argnums, Choice, type Chosen } from "./arguments.ts";
 
@@ -118,7 +118,10 @@ function withGradients(graph: Graph, count: number): Program {
 
 function buildLazily(caller: string, recording: Recording, nodes: readonly LazyNode[]): Tensor[] {
   const { graph, captured, device } = toTrace(caller, recording);
-  return tensorsOf(withGradients(graph, nodes.length)(lazy, [...nodes, ...captured]) as LazyNode[], device);
+  const results = withGradients(graph, nodes.length)(lazy, [...nodes, ...captured]) as LazyNode[];
+  // Left until the optimizer asks for it, each layer's gradient would keep that layer's cotangents alive.
+  hasten(results);
+  return tensorsOf(results, device);
 }
 
 /**
