@@ -73,11 +73,11 @@ describe.each(CASES)("$engine.target.name $dtype", ({ engine, dtype }) => {
     for (const build of [tanh, erf]) expect(run(build, [-0, 20, -20, Infinity])).toEqual([-0, 1, -1, 1]);
   });
 
-  test("expNonPositive follows exp down to the normal range, and then gives 0", () => {
-    const lowest = dtype === "f32" ? -87.3 : -708.3;
+  test("expNonPositive follows exp down through the subnormal numbers", () => {
+    const lowest = dtype === "f32" ? -103 : -744;
     const xs = draw(10_000, (random) => lowest * random() ** 3);
     expectWithin(dtype === "f32" ? 7 : 2, expNonPositive, Math.exp, xs);
-    expect(run(expNonPositive, [0, -0, lowest - 2, -1e30, -Infinity, NaN])).toEqual([1, 1, 0, 0, 0, NaN]);
+    expect(run(expNonPositive, [0, -0, lowest - 5, -1e30, -Infinity, NaN])).toEqual([1, 1, 0, 0, 0, NaN]);
   });
 
   test("pow stays accurate when a base near 1 meets a large exponent", () => {

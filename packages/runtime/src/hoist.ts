@@ -58,10 +58,10 @@ export function hoist(name: string, graph: LoweredGraph): Hoisted | undefined {
   once.finish();
   const copyOf = (value: Lowered): Lowered => copies.get(value)!;
   const rest = {
+    ...graph,
     values: [...copies.values()],
     outputs: outputs.map(copyOf),
     declared: [...declared, ...once.results].map(copyOf),
-    controls: [],
   };
   return { once, rest };
 }

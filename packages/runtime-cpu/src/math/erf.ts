@@ -42,6 +42,6 @@ function erfInTwoRanges(k: Builder, x: Vector): Vector {
   const square = k.mul(x, x);
   const nearZero = k.multiplyAdd(x, polynomial(k, square, NEAR_ZERO), x);
   const scaledTail = polynomial(k, k.div(k.sub(x, 2), k.add(x, 2)), TAIL);
-  const tail = k.mul(expNonPositive(k, k.sub(0, square)), scaledTail);
+  const tail = k.mul(expNonPositive(k, k.sub(0, square), false), scaledTail);
   return k.select(k.compare("lt", x, 1), nearZero, k.sub(1, tail));
 }

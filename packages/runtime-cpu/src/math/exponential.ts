@@ -62,16 +62,18 @@ export function exp(k: Builder, x: Vector): Vector {
 }
 
 /**
- * The cheapest exp for x <= 0, -Infinity and NaN. Results below the normal range may come out as 0. In f32 the
- * relative error grows by up to 3e-9 |x|, which is far less than rounding x itself costs.
+ * The cheapest exp for x <= 0, -Infinity and NaN. In f32 the relative error grows by up to 3e-9 |x|, which is far less
+ * than rounding x itself costs. Subnormal results take one more multiplication, without which they may come out as 0.
  */
-export function expNonPositive(k: Builder, x: Vector): Vector {
-  const { bias } = formatOf(x);
-  const clamped = k.op("max", -bias * Math.LN2, x);
-  const { count, bits } = nearestMultiple(k, clamped, Math.LN2, bias);
+export function expNonPositive(k: Builder, x: Vector, keepsSubnormals = true): Vector {
+  const { bias, mantissaBits } = formatOf(x);
+  const headroom = keepsSubnormals ? mantissaBits + 2 : 0;
+  const clamped = k.op("max", -(bias + headroom) * Math.LN2, x);
+  const { count, bits } = nearestMultiple(k, clamped, Math.LN2, bias + headroom);
   const unit = k.target.fma && x.type === "f32" ? [Math.LN2] : forPrecision(x, LN2);
   const r = subtractMultiple(k, clamped, count, unit);
-  return k.mul(polynomial(k, r, forPrecision(x, EXP)), fromExponentField(k, bits));
+  const raised = k.mul(polynomial(k, r, forPrecision(x, EXP)), fromExponentField(k, bits));
+  return keepsSubnormals ? k.mul(raised, 2 ** -headroom) : raised;
 }
 
 /** Close enough to correct rounding that a result which fits the type comes out exact. The low part must be tiny. */

@@ -1,7 +1,7 @@
 import { elementCount } from "@rlx/ir";
 import { accessesOf, type Family, type Kernel, LruCache, Plan, type PlanBuffer, withBuffers } from "@rlx/runtime";
 import type { Target } from "../vector/target.ts";
-import { scheduleAttention } from "./attention.ts";
+import { scheduleAttention } from "./attention/attention.ts";
 import { Context, type Operand } from "./context.ts";
 import { scheduleContraction } from "./contraction/contraction.ts";
 import { scheduleCumulative } from "./cumulative.ts";

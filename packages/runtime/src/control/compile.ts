@@ -15,7 +15,7 @@ import { call, TaskExecutable } from "./task.ts";
  */
 export function compileRoutine(graph: Graph, device: Device, origins?: ReadonlyMap<Node, Node>): Routine {
   const lowered = simplify(graph, device.capabilities, origins);
-  const routine = (lowered.controls.length > 0 ? stagedRoutine : straightRoutine)(graph, lowered, device);
+  const routine = (lowered.hadControls ? stagedRoutine : straightRoutine)(graph, lowered, device);
   return {
     ...routine,
     prepare(sizes, donated) {

@@ -48,25 +48,45 @@ function unscaled(value: Lowered): [rest: Lowered, factor: number] {
   return [rest, value.op.kind === "mul" ? literal : 1 / literal];
 }
 
-/** The product under masks and a scale, with a function for each mask that gives it as a term to add. */
+/** A mask as a term to add to the scores, and as the keys to keep if it does no more than hide the others. */
+interface Mask {
+  term(): Lowered;
+  readonly keeps?: (() => Lowered) | undefined;
+}
+
+/** The ways to read scores as earlier scores under a mask. */
+function unmaskings(g: Builder<Lowered>, scores: Lowered): [inner: Lowered, mask: Mask][] {
+  const [a, b, c] = scores.inputs as [Lowered, Lowered, Lowered];
+  if (scores.op.kind === "add")
+    return [
+      [a, { term: () => b }],
+      [b, { term: () => a }],
+    ];
+  if (scores.op.kind !== "where") return [];
+  const [inner, fill, keeps] = literalOf(c) === undefined ? [c, b, () => g.not(a)] : [b, c, () => a];
+  const value = literalOf(fill) ?? 0;
+  const mask = { term: () => g.where(keeps(), g.like(fill, 0), fill), keeps: value === -Infinity ? keeps : undefined };
+  return value < SWAMPING_FILL ? [[inner, mask]] : [];
+}
+
+/** The product under some masks and a scale. */
 function productUnder(
   g: Builder<Lowered>,
   scores: Lowered,
   masksLeft = 3,
-): { product: Lowered; scale: number; masks: (() => Lowered)[] } | undefined {
+): { product: Lowered; scale: number; masks: Mask[] } | undefined {
   const [product, scale] = unscaled(scores);
   if (product.op.kind === "matmul") return { product, scale, masks: [] };
-  const options: [inner: Lowered, mask: () => Lowered][] = [];
-  const [a, b, c] = scores.inputs as [Lowered, Lowered, Lowered];
-  const hides = (fill: Lowered): boolean => (literalOf(fill) ?? 0) < SWAMPING_FILL;
-  if (scores.op.kind === "add") options.push([a, () => b], [b, () => a]);
-  if (scores.op.kind === "where" && hides(c)) options.push([b, () => g.where(a, g.like(c, 0), c)]);
-  if (scores.op.kind === "where" && hides(b)) options.push([c, () => g.where(a, b, g.like(b, 0))]);
-  for (const [inner, mask] of masksLeft > 0 ? options : []) {
+  for (const [inner, mask] of masksLeft > 0 ? unmaskings(g, scores) : []) {
     const found = sameDims(inner.shape.dims, scores.shape.dims) && productUnder(g, inner, masksLeft - 1);
     if (found) return { ...found, masks: [...found.masks, mask] };
   }
   return undefined;
+}
+
+function combined(g: Builder<Lowered>, masks: readonly Mask[]): Lowered {
+  if (masks.every(({ keeps }) => keeps)) return masks.map(({ keeps }) => keeps!()).reduce((a, b) => g.and(a, b));
+  return masks.map(({ term }) => term()).reduce((a, b) => g.add(a, b));
 }
 
 /** `weights · v` as one attention op, if the weights are a softmax of scaled and masked products. */
@@ -81,8 +101,7 @@ export function recogniseAttention(g: Builder<Lowered>, weights: Lowered, v: Low
 
   const ranked = (x: Lowered) => g.reshape(x, [...new Array<number>(rank - x.shape.rank).fill(1), ...x.shape.dims]);
   const [[q, qScale], [keys, keyScale]] = found.product.inputs.map(unscaled) as [[Lowered, number], [Lowered, number]];
-  const masks = found.masks.map((mask) => mask());
-  const mask = masks.length > 0 ? [masks.reduce((sum, own) => g.add(sum, own))] : [];
+  const mask = found.masks.length > 0 ? [combined(g, found.masks)] : [];
   const scale = found.scale * qScale * keyScale;
   const attention = { kind: "attention", causal: false, window: undefined, scale, hasKeyLength: false } as const;
   const op = { ...attention, hasMask: mask.length > 0, emptyRowsAreNaN: !guarded };

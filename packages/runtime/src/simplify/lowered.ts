@@ -28,6 +28,8 @@ export interface LoweredGraph {
   readonly declared: readonly Lowered[];
   /** Those that an output needs, in the order in which they were written. */
   readonly controls: readonly Control[];
+  /** Whether the source has any, even if none is left. A device is never shown such a source. */
+  readonly hadControls: boolean;
   /** Every input and param, and all else that an output needs. */
   readonly values: readonly Lowered[];
   readonly outputs: readonly Lowered[];

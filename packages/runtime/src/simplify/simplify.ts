@@ -24,6 +24,7 @@ class Simplifier extends Builder<Lowered> {
   readonly makers = new Map<Lowered, Control>();
   /** Each product that a rewrite has replaced, and the node at which that happened. */
   readonly replaced: [Lowered, Node][] = [];
+  hadControls = false;
   origin!: Node;
   private readonly kept: readonly string[];
   private readonly leftAlone: ReadonlySet<Node>;
@@ -72,6 +73,7 @@ class Simplifier extends Builder<Lowered> {
 
   /** Equal control ops are never merged: `checkpoint` counts on that to compute its values again. */
   private control(op: ControlOp, inputs: readonly Lowered[]): Lowered[] {
+    this.hadControls = true;
     const known = inputs[0]?.op;
     if (op.kind === "cond" && known?.kind === "literal") {
       return inline(this, known.value ? op.whenTrue : op.whenFalse, inputs.slice(1));
@@ -138,6 +140,7 @@ export function simplify(
   });
   return {
     declared,
+    hadControls: simplifier.hadControls,
     controls: [...controls].reverse().map(pruned),
     values: values.filter((value) => needed.has(value)),
     outputs,

@@ -143,6 +143,37 @@ const attend: Move = (g, x) => {
   });
 };
 
+/** Layers in a row keep the channels last, through whatever lies between them. */
+const layers: Move = (g, x) => {
+  const outputs = [convolve(g, x)].flat();
+  for (let more = g.random.integer(1, 2); more > 0; more--) {
+    const last = outputs.at(-1)!;
+    const joined = g.random.chance(0.3) && last.shape.rank > 1 ? g.concat([last, g.reverse(last, -1)], 1) : last;
+    outputs.push(...[g.random.oneOf([convolve, pool])(g, joined)].flat());
+  }
+  return outputs.filter((value) => value === outputs.at(-1) || g.random.chance(0.2));
+};
+
+/** A few queries on whole vectors of depth, as in decoding. */
+const decode: Move = (g, x) => {
+  const { dtype } = g.floats(x).shape;
+  return attend(g, g.fresh([2, g.random.integer(1, 3), g.random.oneOf([16, 32, 48])], dtype));
+};
+
+/** Attention as exporters write it. */
+const attendByHand: Move = (g, x) => {
+  const { random } = g;
+  const { dtype } = g.floats(x).shape;
+  const [queries, keys, depth] = [dims.add(g.size([2, 8], 40), 7), g.size([2, 40], 130), random.integer(1, 8)];
+  const [q, k, v] = [queries, keys, keys].map((length) => g.operand([2, length, depth], dtype));
+  let scores = g.div(g.matmul(q!, g.swapAxes(k!, 1, 2)), g.constant(3, dtype));
+  const mask = maskFor(g, [2, queries, keys], dtype);
+  if (mask)
+    scores = mask.shape.dtype === "bool" ? g.where(mask, scores, g.like(scores, -Infinity)) : g.add(mask, scores);
+  const weights = g.softmax(scores);
+  return g.matmul(random.chance(0.5) ? g.where(g.isNaN(weights), g.like(weights, 0), weights) : weights, v!);
+};
+
 const rope: Move = (g, x) => {
   const y = g.floats(x);
   const table = y.shape.dims
@@ -158,5 +189,8 @@ export const productMoves: Moves = {
   convolve: [4, convolve],
   pool: [2, pool],
   attend: [5, attend],
+  layers: [2, layers],
+  decode: [1.5, decode],
+  attendByHand: [1.5, attendByHand],
   rope: [0.7, rope],
 };

@@ -1,37 +1,28 @@
 import type { DType } from "@rlx/ir";
-import { elementCount } from "@rlx/ir";
-import type { Kernel, Term } from "@rlx/runtime";
-import { laneTypeOf, loadElements } from "../elements/memory.ts";
-import { expNonPositive } from "../math/exponential.ts";
-import { at, type Place } from "../vector/assembler.ts";
-import { laneBytes, type Variable, type Vector } from "../vector/builder.ts";
-import type { LaneType, Register, Word } from "../vector/program.ts";
-import type { Slot } from "./blueprint.ts";
-import type { Context } from "./context.ts";
-import { lanesOf } from "./costs.ts";
-import { Cursor } from "./cursor.ts";
-import type { KernelBuilder } from "./kernel-builder.ts";
-import { type Launch, schedule } from "./launch.ts";
-import { type Ending, endingFor } from "./loops.ts";
-import { heightsOf, largestTile, RegisterTile, widthsOf, withSize } from "./register-tile.ts";
+import { laneTypeOf, loadElements } from "../../elements/memory.ts";
+import { expNonPositive } from "../../math/exponential.ts";
+import { at, type Place } from "../../vector/assembler.ts";
+import { laneBytes, type Variable, type Vector } from "../../vector/builder.ts";
+import type { LaneType, Register, Word } from "../../vector/program.ts";
+import type { Slot } from "../blueprint.ts";
+import { Cursor } from "../cursor.ts";
+import type { KernelBuilder } from "../kernel-builder.ts";
+import { schedule } from "../launch.ts";
+import type { Ending } from "../loops.ts";
+import { heightsOf, largestTile, RegisterTile, withSize } from "../register-tile.ts";
+import { attentionAxes, countKeys, masked, normaliser, type Scoring, shiftFor } from "./keys.ts";
 
-interface AttentionVariant {
+interface AttentionVariant extends Scoring {
   /** Vectors of queries in a tile. */
   readonly vectors: number;
   readonly ending: Ending;
-  readonly causal: boolean;
-  readonly hasMask: boolean;
-  readonly hasKeyLength: boolean;
-  readonly emptyRowsAreNaN: boolean;
-  readonly window: Slot | undefined;
-  readonly scale: Slot;
   readonly queryBlocks: Slot;
 }
 
 /** The scores of this many keys stay in L1. It is a multiple of every tile height. */
-const KEY_BLOCK = 120;
+export const KEY_BLOCK = 120;
 /** A tile may write this many rows past the end of a table. */
-const SPARE_ROWS = 6;
+export const SPARE_ROWS = 6;
 
 /**
  * A few vectors of queries against all their keys, with a softmax that is corrected as each block of keys comes.
@@ -43,7 +34,7 @@ class QueryTile {
   private readonly variant: AttentionVariant;
   private readonly dtype: DType;
   private readonly type: LaneType;
-  private readonly axes: { query: number; key: number; depth: number; valueDepth: number };
+  private readonly axes: ReturnType<typeof attentionAxes>;
   private readonly vectorBytes: number;
   private readonly rowBytes: number;
   private readonly batch: Cursor;
@@ -55,10 +46,10 @@ class QueryTile {
   private readonly lag: Word;
 
   constructor(k: KernelBuilder, variant: AttentionVariant, index: Word) {
-    const [query, key, depth, valueDepth] = k.innerAxes as [number, number, number, number];
+    this.axes = attentionAxes(k);
+    const { query, depth } = this.axes;
     this.k = k;
     this.variant = variant;
-    this.axes = { query, key, depth, valueDepth };
     this.dtype = k.blueprint.steps.at(-1)!.dtype;
     this.type = laneTypeOf(this.dtype);
     this.vectorBytes = k.lanes * laneBytes(this.type);
@@ -79,11 +70,7 @@ class QueryTile {
       queries: queryTable,
       outputs: k.pointer(queryTable, k.times(k.extent(depth), this.rowBytes)),
     };
-    this.keyCount = k.extent(key);
-    if (variant.hasKeyLength) {
-      const given = k.firstLane(this.batch.load(k.coreSites.at(-1)!, "i32"));
-      this.keyCount = k.word("max", k.least(given, this.keyCount), 0);
-    }
+    this.keyCount = countKeys(this.batch, variant);
     this.lag = k.minus(this.keyCount, queries);
   }
 
@@ -178,9 +165,7 @@ class QueryTile {
     const window = variant.window && k.splat(k.read(variant.window));
     this.forEachRow(this.tables.scores, keys, (place, i, row) => {
       const raw = k.load(type, place);
-      let score = variant.hasMask
-        ? this.masked(raw, this.vectors[i]!.cursor.moved(this.axes.key, k.plus(start, row)))
-        : raw;
+      let score = variant.hasMask ? masked(raw, this.vectors[i]!.cursor.moved(this.axes.key, k.plus(start, row))) : raw;
       if (variant.causal) score = k.select(k.compare("lt", leads[i]!, k.splat(row)), -Infinity, score);
       if (window) score = k.select(k.compare("lt", window, k.sub(leads[i]!, k.splat(row))), -Infinity, score);
       if (score !== raw) k.store(place, score);
@@ -189,19 +174,11 @@ class QueryTile {
     return peaks;
   }
 
-  private masked(score: Vector, cursor: Cursor): Vector {
-    const { k } = this;
-    const { dtype } = k.blueprint.steps[k.blueprint.steps.at(-1)!.operands[3]!]!;
-    const mask = cursor.load(k.coreSites[3]!, dtype);
-    return dtype === "bool" ? k.select(mask, score, -Infinity) : k.add(score, mask);
-  }
-
   /** Turns scores into weights, and returns the factor by which each query's earlier weights shrink. */
   private exponentiate(keys: Word, blockPeaks: Vector[], peaks: Variable[], totals: Variable[]): Vector[] {
     const { k, type } = this;
     const shifts = peaks.map((peak, i) => k.op("max", blockPeaks[i]!, peak));
-    // While every score is -Infinity, so is the peak, and their difference would be NaN.
-    const finite = shifts.map((shift) => k.select(k.compare("eq", shift, -Infinity), 0, shift));
+    const finite = shifts.map((shift) => shiftFor(k, shift));
     const sums = peaks.map(() => k.variable(k.constant(type, 0)));
     this.forEachRow(this.tables.scores, keys, (place, i) => {
       const weight = expNonPositive(k, k.sub(k.load(type, place), finite[i]!));
@@ -232,9 +209,7 @@ class QueryTile {
 
   private storeOutputs(totals: readonly Vector[]): void {
     const { k, axes } = this;
-    const scales = totals.map((total) =>
-      k.select(k.compare("eq", total, 0), this.variant.emptyRowsAreNaN ? NaN : 0, k.div(1, total)),
-    );
+    const scales = totals.map((total) => normaliser(k, total, this.variant));
     this.forEachRow(this.tables.outputs, k.extent(axes.valueDepth), (place, i, row) => {
       const output = k.mul(k.load(this.type, place), scales[i]!);
       this.vectors[i]!.cursor.moved(axes.valueDepth, row).store(k.blueprint.writes[0]!.site, this.dtype, output);
@@ -242,34 +217,6 @@ class QueryTile {
   }
 }
 
-const launchAttention = schedule("attention", (k, variant: AttentionVariant) =>
+export const launchQueryTiles = schedule("attention", (k, variant: AttentionVariant) =>
   k.range(k.parameters[1], k.parameters[2], 1, (index) => new QueryTile(k, variant, index).compute()),
 );
-
-export function scheduleAttention(kernel: Kernel, { target }: Context): Launch[] {
-  const term = kernel.terms.at(-1) as Term & { kind: "attention" };
-  const { dtype, causal, window, scale, hasMask, hasKeyLength, emptyRowsAreNaN = false } = term;
-  const [queries, keys, depth, valueDepth] = kernel.extents.slice(kernel.outerRank) as [number, number, number, number];
-  const type = laneTypeOf(dtype);
-  const lanes = lanesOf(target);
-  const widths = widthsOf(largestTile(target, type));
-  const vectors = widths.findLast((width) => width * lanes >= queries) ?? widths[0]!;
-  const queryBlocks = Math.ceil(queries / (vectors * lanes));
-  const tiles = elementCount(kernel.extents.slice(0, kernel.outerRank)) * queryBlocks;
-  return [
-    launchAttention(target, {
-      kernel,
-      vectorAxis: kernel.outerRank,
-      tiles,
-      cycles: tiles * vectors * (keys + 2 * lanes) * ((depth + valueDepth) / 2 + 12),
-      scratchBytes: (KEY_BLOCK + depth + valueDepth + 2 * SPARE_ROWS) * vectors * lanes * laneBytes(type),
-      variant: (args) => ({
-        ...{ vectors, ending: endingFor(queries, lanes), causal, hasMask, hasKeyLength },
-        emptyRowsAreNaN: emptyRowsAreNaN && keys > 0,
-        window: window === undefined ? undefined : args.add(Math.min(window, keys + queries)),
-        scale: args.add({ kind: "scalar", dtype: type, value: scale }),
-        queryBlocks: args.add(queryBlocks),
-      }),
-    }),
-  ];
-}
