@@ -1,0 +1,163 @@
+import { describe, FormatError, isFloat, type StoredTensor } from "@rlx/ir";
+import type { AttributeProto, FunctionProto, GraphProto, ModelProto, NodeProto, OperatorSetIdProto } from "onnx-buf";
+import { located, UnsupportedError, unsupported } from "../errors.ts";
+import { readAttributes } from "../operators/attributes.ts";
+import { call } from "../operators/control.ts";
+import { LATEST_OPSET, OPERATORS, STANDARD } from "../operators/table.ts";
+import { runningOrder } from "./order.ts";
+import type { Port, SourceGraph, SourceNode } from "./source.ts";
+import { TensorDecoder } from "./tensors.ts";
+import { portOf } from "./types.ts";
+
+/** Whatever walks subgraphs and functions may therefore recurse. */
+const MOST_NESTING = 48;
+/** Functions that call each other twice multiply their nodes, so a small file could otherwise stand for billions. */
+const MOST_NODES = 2 ** 20;
+
+/** What a node's meaning depends on, besides itself. */
+interface Setting {
+  readonly opsets: Readonly<Record<string, number>>;
+  /** The attributes of the function that it is part of. */
+  readonly bound: ReadonlyMap<string, AttributeProto>;
+  readonly depth: number;
+}
+
+export function opsetsOf(imports: readonly OperatorSetIdProto[]): Record<string, number> {
+  return Object.fromEntries(imports.map(({ domain, version }) => [domain || STANDARD, Number(version)]));
+}
+
+const untyped = (name: string): Port => ({
+  name,
+  dtype: undefined,
+  dims: undefined,
+  isSequence: false,
+  isOptional: false,
+});
+
+/** Checks a file's graphs and finds each node's operator. It goes on past what RLX lacks, so as to list it all. */
+export class Parser {
+  readonly tensors: TensorDecoder = new TensorDecoder();
+  readonly lacking: Set<string> = new Set();
+  readonly weights: Map<string, StoredTensor> = new Map();
+  readonly counts: Map<string, number> = new Map();
+  private readonly functions: ReadonlyMap<string, FunctionProto>;
+  private nodeCount = 0;
+
+  constructor({ functions }: ModelProto) {
+    this.functions = new Map(functions.map((own) => [`${own.domain || STANDARD} ${own.name} ${own.overload}`, own]));
+  }
+
+  graph(proto: GraphProto, setting: Setting): SourceGraph {
+    const initializers = new Map<string, StoredTensor>();
+    const declare = (name: string, decode: () => StoredTensor): void => {
+      const tensor = this.attempt(`the initializer ${describe(name)}`, decode);
+      if (!tensor) return;
+      initializers.set(name, tensor);
+      // A rank-0 float is a constant such as an epsilon, which the compiler gains by seeing.
+      if (!isFloat(tensor.dtype) || tensor.shape.length === 0) return;
+      this.weights.set(this.weights.has(name) ? `${name}#${this.weights.size}` : name, tensor);
+    };
+    for (const own of proto.initializer) declare(own.name, () => this.tensors.dense(own));
+    for (const own of proto.sparseInitializer) declare(own.values?.name ?? "", () => this.tensors.sparse(own));
+
+    const [inputs, outputs] = [proto.input.filter(({ name }) => !initializers.has(name)), proto.output].map((ports) =>
+      ports.map((port) => this.attempt(describe(port.name), () => portOf(port)) ?? untyped(port.name)),
+    );
+    return this.assemble({ name: proto.name, inputs: inputs!, outputs: outputs!, initializers }, proto.node, setting);
+  }
+
+  private assemble(
+    graph: Omit<SourceGraph, "nodes" | "captures">,
+    protos: readonly NodeProto[],
+    setting: Setting,
+  ): SourceGraph {
+    if (setting.depth > MOST_NESTING) {
+      throw new FormatError(`functions call themselves, or subgraphs lie more than ${MOST_NESTING} deep`);
+    }
+    const results = graph.outputs.map(({ name }) => name);
+    const all = protos.flatMap((proto) => this.node(proto, setting) ?? []);
+    const nodes = runningOrder(all, results);
+    const given = [...graph.inputs.map(({ name }) => name), ...graph.initializers.keys()];
+    if (new Set(given).size < given.length)
+      throw new FormatError(`two inputs of ${describe(graph.name)} have one name`);
+    const defined = new Set([...given, ...nodes.flatMap((node) => node.outputs)]);
+    const used = new Set([...nodes.flatMap((node) => node.uses), ...results]);
+    return { ...graph, nodes, captures: [...used].filter((name) => !defined.has(name)) };
+  }
+
+  private node(proto: NodeProto, setting: Setting): SourceNode | undefined {
+    if (++this.nodeCount > MOST_NODES) throw new FormatError(`it has more than ${MOST_NODES} nodes`);
+    const { opType, input: inputs, output: outputs } = proto;
+    const domain = proto.domain || STANDARD;
+    const type = domain === STANDARD ? opType : `${domain}.${opType}`;
+    const name = proto.name || (outputs[0] ?? "");
+    const opset = setting.opsets[domain];
+    this.counts.set(type, (this.counts.get(type) ?? 0) + 1);
+
+    const given = new Map<string, AttributeProto>();
+    for (const attribute of proto.attribute) {
+      const value = attribute.refAttrName ? setting.bound.get(attribute.refAttrName) : attribute;
+      if (value) given.set(attribute.name, value);
+    }
+    const inner = { ...setting, depth: setting.depth + 1 };
+    const uses = inputs.filter(Boolean);
+    const common = { type, name, opset: opset ?? 1, inputs, outputs, uses };
+
+    const local = this.functions.get(`${domain} ${opType} ${proto.overload}`);
+    const operator = OPERATORS.get(type);
+    if (local && !operator) return { ...common, operator: call, attributes: { body: this.body(local, given, inner) } };
+    if (!operator) {
+      this.lacking.add(type);
+      for (const { g } of given.values()) if (g) this.graph(g, inner);
+      return undefined;
+    }
+
+    const subgraphs = new Map<GraphProto, SourceGraph>();
+    for (const { g } of given.values()) if (g) subgraphs.set(g, this.graph(g, inner));
+    for (const { captures } of subgraphs.values()) for (const captured of captures) uses.push(captured);
+    return this.attempt(
+      `${type} ${describe(name)}`,
+      () => {
+        if (opset === undefined && domain === STANDARD)
+          throw new FormatError("the file names no opset, so it may be truncated");
+        if (domain === STANDARD && opset! > LATEST_OPSET) unsupported(`opset ${opset} (the latest is ${LATEST_OPSET})`);
+        const missing = Array.from({ length: operator.required }).findIndex((_, n) => !inputs[n]);
+        if (missing >= 0) throw new FormatError(`it lacks input ${missing + 1}, which is required`);
+        for (const [place, what] of Object.entries(operator.refusedInputs ?? {})) {
+          if (inputs[Number(place)]) unsupported(`the input ${what}`);
+        }
+        const attributes = readAttributes(operator.attributes, given, { tensors: this.tensors, subgraphs });
+        return { ...common, operator, attributes };
+      },
+      `${type} with `,
+    );
+  }
+
+  /** A function's graph, with the attributes of one call. */
+  private body(proto: FunctionProto, given: ReadonlyMap<string, AttributeProto>, outer: Setting): SourceGraph {
+    const bound = new Map([...proto.attributeProto.map((own) => [own.name, own] as const), ...given]);
+    const opsets = { ...outer.opsets, ...opsetsOf(proto.opsetImport) };
+    const ports = { inputs: proto.input.map(untyped), outputs: proto.output.map(untyped) };
+    const graph = this.assemble({ name: proto.name, ...ports, initializers: new Map() }, proto.node, {
+      ...outer,
+      opsets,
+      bound,
+    });
+    if (this.lacking.size === 0) requireClosed(graph);
+    return graph;
+  }
+
+  private attempt<T>(place: string, read: () => T, prefix = ""): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof UnsupportedError)) throw located(place, error);
+      for (const feature of error.features) this.lacking.add(prefix + feature);
+      return undefined;
+    }
+  }
+}
+
+export function requireClosed({ captures }: SourceGraph): void {
+  if (captures.length > 0) throw new FormatError(`no node, input or initializer is named ${describe(captures[0])}`);
+}
