@@ -13,3 +13,4 @@ ignoredBuiltDependencies:
   - koffi
   - onnxruntime-node
   - protobufjs
+  - webgpu

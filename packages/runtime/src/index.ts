@@ -1,5 +1,6 @@
 export type { Capabilities, Device, DeviceInfo, DeviceTensor, Executable, Ownership, RunOptions } from "./device.ts";
 export { requireDevice } from "./device.ts";
+export { type Divergence, findDivergence } from "./divergence.ts";
 export { type LoadedGraph, type LoadedRunOptions, load } from "./load.ts";
 export { LruCache } from "./lru-cache.ts";
 export { compile, type Inputs, type Model } from "./model.ts";
