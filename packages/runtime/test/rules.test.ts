@@ -88,6 +88,15 @@ test("a conv net keeps its channels last between layers", () => {
   check();
 });
 
+test("operands that are computed in different orders meet", () => {
+  const tensors = { x: noise([2, 3, 4], 1), y: noise([4, 2, 3], 2), z: noise([1, 3, 2, 4], 3) };
+  const { check } = models(tensors, (g, x, y, z) => {
+    const [a, b] = [g.transpose(g.exp(x), [1, 0, 2]), g.transpose(g.exp(y), [2, 1, 0])];
+    return g.concat([g.sub(g.transpose(g.neg(z), [0, 1, 2, 3]), g.mul(a, b)), g.unsqueeze(g.add(b, a), 0)], 2);
+  });
+  check();
+});
+
 test("what is not a graph, a device or an option is named", async () => {
   expect(() => compile(new Graph(), Promise.resolve(cpu()))).toThrow(/await it/);
   expect(() => compile({}, cpu())).toThrow(/needs a graph/);

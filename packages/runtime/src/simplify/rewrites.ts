@@ -1,5 +1,4 @@
 import { type Builder, isFloat, isHalf, type Shape, sameShape } from "@rlx/ir";
-import { sinkTranspose } from "./layouts.ts";
 import { type Lowered, type LoweredOp, literalOf } from "./lowered.ts";
 
 interface Site<Kind extends LoweredOp["kind"]> {
@@ -71,5 +70,5 @@ export function rewrite(
   shape: Shape,
 ): Lowered | undefined {
   const rule = REWRITES[op.kind] as Rewrite<LoweredOp["kind"]> | undefined;
-  return rule?.({ g, op, inputs, a: inputs[0]!, b: inputs[1]!, shape }) || sinkTranspose(g, op, inputs, shape);
+  return rule?.({ g, op, inputs, a: inputs[0]!, b: inputs[1]!, shape }) || undefined;
 }

@@ -10,10 +10,12 @@ import {
   type Node,
   type Op,
   opKey,
+  type Shape,
 } from "@rlx/ir";
 import type { Capabilities } from "../device.ts";
 import { type Recognised, recogniseAttention } from "./attention.ts";
 import { foldConstants } from "./fold.ts";
+import { sinkTranspose } from "./layouts.ts";
 import { type Control, isDeclared, type Lowered, type LoweredGraph, type LoweredOp } from "./lowered.ts";
 import { rewrite } from "./rewrites.ts";
 
@@ -28,6 +30,7 @@ class Simplifier extends Builder<Lowered> {
   origin!: Node;
   private readonly kept: readonly string[];
   private readonly leftAlone: ReadonlySet<Node>;
+  private isSinking = false;
   private readonly seen = new Map<string, Lowered>();
 
   constructor(kept: readonly string[], leftAlone: ReadonlySet<Node>) {
@@ -45,7 +48,7 @@ class Simplifier extends Builder<Lowered> {
     )[0]!;
     const folded = foldConstants(op, inputs, shape);
     if (folded) return this.opAll(folded, []);
-    const simpler = rewrite(this, op, inputs, shape) ?? this.speculate(op, inputs);
+    const simpler = rewrite(this, op, inputs, shape) ?? this.speculate(op, inputs) ?? this.sink(op, inputs, shape);
     if (simpler) return [simpler];
 
     const key = `${inputs.map(({ id }) => id)} ${opKey(op)} ${op.kind === "attention" && op.emptyRowsAreNaN}`;
@@ -56,6 +59,15 @@ class Simplifier extends Builder<Lowered> {
       this.seen.set(key, value);
     }
     return [value];
+  }
+
+  /** An op is turned at most once, or two operands in different orders could take turns for ever. */
+  private sink(op: LoweredOp, inputs: readonly Lowered[], shape: Shape): Lowered | undefined {
+    if (this.isSinking) return undefined;
+    this.isSinking = true;
+    const turned = sinkTranspose(this, op, inputs, shape);
+    this.isSinking = false;
+    return turned;
   }
 
   /** Rewrites that only pay if a product has no other use, which is not known until the whole graph is. */
