@@ -17,7 +17,7 @@ export function throughFloat(g: Importer, x: Term, build: (x: Term) => Term): Te
   return isFloat(dtype) ? build(x) : g.cast(build(g.cast(x, byteSize(dtype) < 4 ? "f32" : "f64")), dtype);
 }
 
-const plus = (g: Importer, x: Term, value: number): Term => g.add(x, g.like(x, value));
+export const plus = (g: Importer, x: Term, value: number): Term => (value === 0 ? x : g.add(x, g.like(x, value)));
 
 /** `log(x + sqrt(x^2 + shift))` for `x` from 0 up, where `near` is its accurate form for moderate `x`. */
 function inverseHyperbolic(g: Importer, x: Term, near: Term): Term {

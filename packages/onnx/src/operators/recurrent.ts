@@ -107,9 +107,9 @@ function recur(g: Importer, inputs: Inputs, own: a.Values<typeof shared>, cell: 
   return [own.layout ? g.transpose(outputs, [2, 0, 1, 3]) : outputs, ...states];
 }
 
-export const lstmAttributes = { ...shared, input_forget: 0 };
+const lstmAttributes = { ...shared, input_forget: 0 };
 
-export function lstm(g: Importer, inputs: Inputs, own: a.Values<typeof lstmAttributes>): Term[] {
+function lstm(g: Importer, inputs: Inputs, own: a.Values<typeof lstmAttributes>): Term[] {
   return recur(g, inputs, own, {
     gates: 4,
     activations: ["Sigmoid", "Tanh", "Tanh"],

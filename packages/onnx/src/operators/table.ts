@@ -1,16 +1,30 @@
 import { activationOperators } from "./activations.ts";
+import { attentionOperators } from "./attention.ts";
 import { controlOperators } from "./control.ts";
 import { convolutionOperators } from "./convolution.ts";
 import { creationOperators } from "./creation.ts";
 import { elementwiseOperators } from "./elementwise.ts";
+import { fourierAndDetOperators } from "./fourier-and-det.ts";
 import { indexingOperators } from "./indexing.ts";
+import { linearAttentionOperators } from "./linear-attention.ts";
+import { lossOperators } from "./losses.ts";
+import { microsoftOperators } from "./microsoft/table.ts";
+import { ngramOperators } from "./ngrams.ts";
 import { normalizationOperators } from "./normalization.ts";
 import type { Operator } from "./operator.ts";
 import { poolingOperators } from "./pooling.ts";
 import { productOperators } from "./products.ts";
+import { quantizationOperators } from "./quantization.ts";
+import { randomOperators } from "./random.ts";
 import { recurrentOperators } from "./recurrent.ts";
 import { reductionOperators } from "./reductions.ts";
+import { regionOperators } from "./regions.ts";
+import { resizeOperators } from "./resize.ts";
+import { samplingOperators } from "./sampling.ts";
+import { selectionOperators } from "./selection.ts";
+import { sequenceOperators } from "./sequences.ts";
 import { shapeOperators } from "./shapes.ts";
+import { spectrumOperators } from "./spectra.ts";
 
 /** The standard domain, which files also write as an empty string. */
 export const STANDARD = "ai.onnx";
@@ -20,17 +34,31 @@ export const LATEST_OPSET = 28;
 export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
   Object.entries({
     ...activationOperators,
+    ...attentionOperators,
     ...controlOperators,
     ...convolutionOperators,
     ...creationOperators,
     ...elementwiseOperators,
+    ...fourierAndDetOperators,
     ...indexingOperators,
+    ...linearAttentionOperators,
+    ...lossOperators,
+    ...microsoftOperators,
+    ...ngramOperators,
     ...normalizationOperators,
     ...poolingOperators,
     ...productOperators,
+    ...quantizationOperators,
+    ...randomOperators,
     ...recurrentOperators,
     ...reductionOperators,
+    ...regionOperators,
+    ...resizeOperators,
+    ...samplingOperators,
+    ...selectionOperators,
+    ...sequenceOperators,
     ...shapeOperators,
+    ...spectrumOperators,
   }),
 );
 
