@@ -47,12 +47,18 @@ importers:
       '@rlx/nn':
         specifier: workspace:^
         version: link:../packages/nn
+      '@rlx/onnx':
+        specifier: workspace:^
+        version: link:../packages/onnx
       '@rlx/runtime':
         specifier: workspace:^
         version: link:../packages/runtime
       '@rlx/runtime-cpu':
         specifier: workspace:^
         version: link:../packages/runtime-cpu
+      '@rlx/runtime-webgpu':
+        specifier: workspace:^
+        version: link:../packages/runtime-webgpu
       '@rlx/tensor':
         specifier: workspace:^
         version: link:../packages/tensor
@@ -60,6 +66,9 @@ importers:
         specifier: ^4.22.0
         version: 4.22.0(seedrandom@3.0.5)
       '@tensorflow/tfjs-backend-wasm':
+        specifier: ^4.22.0
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-backend-webgpu':
         specifier: ^4.22.0
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
       '@tensorflow/tfjs-core':
@@ -74,6 +83,9 @@ importers:
       onnxruntime-web:
         specifier: ^1.31.1
         version: 1.31.1
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
     optionalDependencies:
       koffi:
         specifier: ^3.5.0
@@ -102,6 +114,43 @@ importers:
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
+
+  packages/cli:
+    dependencies:
+      '@rlx/io':
+        specifier: workspace:^
+        version: link:../io
+      '@rlx/ir':
+        specifier: workspace:^
+        version: link:../ir
+      '@rlx/onnx':
+        specifier: workspace:^
+        version: link:../onnx
+      '@rlx/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@rlx/runtime-cpu':
+        specifier: workspace:^
+        version: link:../runtime-cpu
+      '@rlx/runtime-webgpu':
+        specifier: workspace:^
+        version: link:../runtime-webgpu
+      '@rlx/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+      '@viz-js/viz':
+        specifier: ^3.31.0
+        version: 3.31.0
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+    devDependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
+      onnx-buf:
+        specifier: 1.20.0-1
+        version: 1.20.0-1
 
   packages/io:
     dependencies:
@@ -821,6 +870,11 @@ packages:
     peerDependencies:
       '@tensorflow/tfjs-core': 4.22.0
 
+  '@tensorflow/tfjs-backend-webgpu@4.22.0':
+    resolution: {integrity: sha512-lvIc7Af4Tl2BCdYp43iQmSCRq3asaKT0q2xaErphXiUZ+jqeB0bQa0ZvQys1Xatvto0U4/c90DVsHPfvkn5ftg==}
+    peerDependencies:
+      '@tensorflow/tfjs-core': 4.22.0
+
   '@tensorflow/tfjs-converter@4.22.0':
     resolution: {integrity: sha512-PT43MGlnzIo+YfbsjM79Lxk9lOq6uUwZuCc8rrp0hfpLjF6Jv8jS84u2jFb+WpUeuF4K33ZDNx8CjiYrGQ2trQ==}
     peerDependencies:
@@ -1063,6 +1117,9 @@ packages:
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
 
+  '@viz-js/viz@3.31.0':
+    resolution: {integrity: sha512-r7zlQdRvcwvIpjHGgs+KNWHeE/P5/Dq7k8ZAKaMCbZqomxCBJV78gVuQYaHzFVca+kB0mX0fMW9UFevCOBG50A==}
+
   '@webgpu/types@0.1.38':
     resolution: {integrity: sha512-7LrhVKz2PRh+DD7+S+PVaFd5HxaWQvoMqBbsV9fNJO1pjUs1P8bM2vQVNfk+3URTqbuTI7gkXi0rfsN0IadoBA==}
 
@@ -1150,6 +1207,10 @@ packages:
   combined-stream@1.0.8:
     resolution: {integrity: sha512-FQN4MRfuJeHf7cBbBMJFXhKSDq+2kAArBlmRBvcvFE5BB1HZKXtSFASDhdlz9zOYwxh8lDdnvmMOe/+5cdoEdg==}
     engines: {node: '>= 0.8'}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
@@ -2386,6 +2447,11 @@ snapshots:
       '@types/seedrandom': 2.4.34
       seedrandom: 3.0.5
 
+  '@tensorflow/tfjs-backend-webgpu@4.22.0(@tensorflow/tfjs-core@4.22.0)':
+    dependencies:
+      '@tensorflow/tfjs-backend-cpu': 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core': 4.22.0
+
   '@tensorflow/tfjs-converter@4.22.0(@tensorflow/tfjs-core@4.22.0)':
     dependencies:
       '@tensorflow/tfjs-core': 4.22.0
@@ -2585,10 +2651,11 @@ snapshots:
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
 
+  '@viz-js/viz@3.31.0': {}
+
   '@webgpu/types@0.1.38': {}
 
-  '@webgpu/types@0.1.74':
-    optional: true
+  '@webgpu/types@0.1.74': {}
 
   '@zip.js/zip.js@2.25.1': {}
 
@@ -2656,6 +2723,8 @@ snapshots:
     dependencies:
       delayed-stream: 1.0.0
 
+  commander@14.0.3: {}
+
   convert-source-map@2.0.0: {}
 
   core-js@3.29.1: {}
@@ -2669,7 +2738,6 @@ snapshots:
   debug@4.4.3:
     dependencies:
       ms: 2.1.3
-    optional: true
 
   define-data-property@1.1.4:
     dependencies:
@@ -3038,8 +3106,7 @@ snapshots:
 
   mri@1.2.0: {}
 
-  ms@2.1.3:
-    optional: true
+  ms@2.1.3: {}
 
   nanoid@3.3.20: {}
 
@@ -3343,7 +3410,6 @@ snapshots:
       debug: 4.4.3
     transitivePeerDependencies:
       - supports-color
-    optional: true
 
   webidl-conversions@3.0.1: {}
 

@@ -14,12 +14,16 @@ export interface Input {
   readonly distinct?: boolean;
   /** An ONNX initializer, a tensor that `jit` captures, or a param of `compile`. */
   readonly constant?: boolean;
+  /** A parameter that a training step updates. */
+  readonly trained?: boolean;
   /** The order of axes that tfjs wants, which it is given before the timing starts. */
   readonly tfjsAxes?: readonly number[];
 }
 
+export const LEARNING_RATE = 1e-3;
+
 /** How RLX is given the computation. */
-export type Form = "eager" | "jit" | "compile";
+export type Form = "eager" | "jit" | "compile" | "onnx";
 
 type Definition<Name extends string, Value, Library> = (inputs: Record<Name, Value>, library: Library) => Value;
 
@@ -31,12 +35,16 @@ export interface Case<Name extends string = string> {
   readonly family: string;
   readonly name: string;
   readonly inputs: Readonly<Record<Name, Input>>;
-  readonly rlx: Definition<Name, rlx.Tensor, typeof rlx>;
+  /** An ONNX model, in place of the definitions. Its first output is the one that is checked. */
+  readonly file?: string;
+  readonly rlx?: Definition<Name, rlx.Tensor, typeof rlx> | undefined;
   readonly onnx?: Definition<Name, string, OnnxGraph> | undefined;
   readonly jax?: Definition<Name, jax.Array, typeof jax> | undefined;
   readonly tfjs?: Definition<Name, tf.Tensor, typeof tf> | undefined;
   /** Puts the result of tfjs in the others' order of axes. It is used for the check, and is not timed. */
   readonly tfjsResultAxes?: readonly number[];
+  /** Makes the definitions a loss, and the work one step of Adam on it. */
+  readonly training?: { readonly weightDecay?: number; readonly clip?: number };
   /** By default only eager. */
   readonly forms?: readonly Form[];
   /** The f32 operations that the plain algorithm takes, with a multiply-add as two. */
@@ -79,7 +87,7 @@ export function strided(plain: Case): Case {
     ...plain,
     name: `${plain.name} strided`,
     inputs: { ...plain.inputs, x: { ...stored, shape: stored.shape.toReversed() } },
-    rlx: transposing(plain.rlx, (x) => x.transpose()),
+    rlx: transposing(plain.rlx!, (x) => x.transpose()),
     onnx: plain.onnx && transposing(plain.onnx, (x, g) => g.op("Transpose", [x])),
     jax: plain.jax && transposing(plain.jax, (x) => x.transpose()),
     tfjs: plain.tfjs && transposing(plain.tfjs, (x, tf) => tf.transpose(x)),

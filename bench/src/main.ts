@@ -2,11 +2,11 @@ import { availableTargets, cpu } from "@rlx/runtime-cpu";
 import { type Case, titleOf } from "./case.ts";
 import { isPeer } from "./engines/engine.ts";
 import { EngineProcess } from "./harness/engine-process.ts";
-import { measureLimits, measurePeakMemory, measureStartUp } from "./harness/probes.ts";
+import { measureFirstRun, measureLimits, measurePeakMemory, measureStartUp } from "./harness/probes.ts";
 import { race } from "./harness/race.ts";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.ts";
 import { describeEnvironment } from "./report/environment.ts";
-import { memoryGoal, speedGoals, startUpGoal } from "./report/goals.ts";
+import { memoryGoal, modelGoals, speedGoals, startUpGoal } from "./report/goals.ts";
 import { type CaseResult, Printer } from "./report/printer.ts";
 import { rowsOf } from "./report/rows.ts";
 import { casesOf } from "./suites/index.ts";
@@ -15,16 +15,17 @@ import { casesOf } from "./suites/index.ts";
 const PROBES = ["start-up", "memory"] as const;
 
 async function run(options: Options, cases: readonly Case[], probes: readonly (typeof PROBES)[number][]) {
-  const { suite, seed, threads, targets, peers, pace } = options;
+  const { suite, seed, threads, targets, peers, pace, python, folders } = options;
   const printer = new Printer(options, cases.map(titleOf), options.output === "json" ? () => {} : console.log);
-  const environment = describeEnvironment(peers);
+  const environment = describeEnvironment(peers, python);
   printer.environment(environment);
 
   const limited = options.limits && cases.length > 0 ? targets : [];
   const limits = new Map(limited.map((target) => [target, measureLimits(target, threads)]));
   printer.limits(limits);
 
-  const runners = [...peers, ...targets].map((engine) => new EngineProcess({ engine, threads, suite, seed }));
+  const setups = [...peers, ...targets].map((engine) => ({ engine, threads, suite, seed, folders, python }));
+  const runners = setups.map((setup) => new EngineProcess(setup));
   const results: CaseResult[] = [];
   for (const benchmark of cases) {
     const title = titleOf(benchmark);
@@ -35,11 +36,19 @@ async function run(options: Options, cases: readonly Case[], probes: readonly (t
   }
   await Promise.all(runners.map((runner) => runner.close()));
 
+  const files = options.firstRun ? new Set(cases.flatMap(({ file, family }) => (file ? [family] : []))) : [];
+  const firstRuns = [...files].flatMap((family) =>
+    setups
+      .filter(({ engine }) => !isPeer(engine) || engine.startsWith("ort"))
+      .map((setup) => ({ family, engine: setup.engine, ...measureFirstRun(setup, family) })),
+  );
+  printer.firstRuns(firstRuns);
+
   const startUps = probes.includes("start-up") ? targets.map((target) => measureStartUp(target, threads)) : [];
   const peaks = probes.includes("memory") ? targets.map((target) => measurePeakMemory(target, threads)) : [];
-  const rows = suite === "headline" ? results.flatMap((result) => result.rows) : [];
+  const rows = suite === "ops" ? [] : results.flatMap((result) => result.rows);
   const goals = [
-    ...targets.flatMap((target) => speedGoals(target, rows)),
+    ...targets.flatMap((target) => (suite === "models" ? modelGoals : speedGoals)(target, rows)),
     ...startUps.map(startUpGoal),
     ...peaks.map(memoryGoal),
   ];
@@ -52,6 +61,7 @@ async function run(options: Options, cases: readonly Case[], probes: readonly (t
     pace,
     limits: Object.fromEntries(limits),
     results,
+    firstRuns,
     startUps,
     peaks,
     goals,
@@ -60,10 +70,11 @@ async function run(options: Options, cases: readonly Case[], probes: readonly (t
 
 async function main(): Promise<void> {
   const options = parseOptions(process.argv.slice(2), { targets: availableTargets(), threads: cpu().info.threads });
-  const { suite, seed, filter, output } = options;
+  const { suite, filter, output } = options;
   if (output === "help") return console.log(USAGE);
+  if (options.device === "webgpu") return (await import("./gpu/race.ts")).raceOnGpu(options);
 
-  const cases = casesOf(suite, seed).filter((benchmark) => filter.test(titleOf(benchmark)));
+  const cases = casesOf(options).filter((benchmark) => filter.test(titleOf(benchmark)));
   const probes = PROBES.filter((title) => suite === "headline" && filter.test(title));
   const titles = [...cases.map(titleOf), ...probes];
   if (titles.length === 0) throw new UsageError(`no case of the suite ${suite} matches ${filter}`);

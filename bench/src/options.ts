@@ -4,16 +4,19 @@ import { PEERS, type PeerName } from "./engines/engine.ts";
 import type { Pace } from "./harness/race.ts";
 import { SUITES, type SuiteName } from "./suites/index.ts";
 
-export const USAGE = `usage: pnpm bench [headline | ops | block] [options]
+export const USAGE = `usage: pnpm bench [headline | ops | block | training | models FOLDER...] [options]
 
+  --device NAME      cpu (default), or webgpu, which has cases of its own
   --filter PATTERN   only the cases whose title matches this regular expression
   --list             print the titles, and run nothing
   --targets LIST     of avx512, avx2, wasm (default: all that run here)
   --engines LIST     the peers, of ${PEERS.join(", ")}, or none (default: all)
+  --python PATH      a Python that has PyTorch, which adds it to the peers
   --threads N        for RLX, ONNX Runtime and the limits (default: the usable cores)
   --seed N           draws other odd sizes (default: 0)
   --time MS          what each timing gets for each case (default: the suite's own)
   --rounds N         the turns that this time is split into (default: the suite's own)
+  --first-run        also time each model's load and first result, in a fresh process
   --skip-limits      do not measure the FMA and memory limits
   --markdown         print the tables as Markdown
   --json             print only the results, as JSON`;
@@ -22,13 +25,17 @@ export class UsageError extends Error {}
 
 export interface Options {
   readonly suite: SuiteName;
+  readonly device: "cpu" | "webgpu";
+  readonly folders: readonly string[];
   readonly filter: RegExp;
   readonly targets: readonly TargetName[];
   readonly peers: readonly PeerName[];
+  readonly python: string | undefined;
   readonly threads: number;
   readonly seed: number;
   readonly pace: Pace;
   readonly limits: boolean;
+  readonly firstRun: boolean;
   readonly output: "help" | "list" | "json" | "markdown" | "text";
 }
 
@@ -45,14 +52,17 @@ export function parseOptions(args: readonly string[], defaults: Defaults): Optio
       args: [...args],
       allowPositionals: true,
       options: {
+        device: text,
         filter: text,
         targets: text,
         engines: text,
+        python: text,
         threads: text,
         seed: text,
         time: text,
         rounds: text,
         "skip-limits": flag,
+        "first-run": flag,
         list: flag,
         markdown: flag,
         json: flag,
@@ -60,13 +70,23 @@ export function parseOptions(args: readonly string[], defaults: Defaults): Optio
       },
     }),
   );
-  const suite = oneOf("the suite", positionals.join(" ") || "headline", Object.keys(SUITES) as SuiteName[]);
+  const [name = "headline", ...folders] = positionals;
+  const suite = oneOf("the suite", name, Object.keys(SUITES) as SuiteName[]);
+  if ((suite === "models") !== folders.length > 0)
+    throw new UsageError("the suite models takes folders, and no other does");
   const { pace } = SUITES[suite];
   return {
     suite,
+    device: oneOf("--device", values.device ?? "cpu", ["cpu", "webgpu"]),
+    folders,
     filter: explainingFailure(() => new RegExp(values.filter ?? "", "i")),
     targets: someOf("--targets", values.targets, defaults.targets),
-    peers: someOf("--engines", values.engines, PEERS),
+    peers: someOf(
+      "--engines",
+      values.engines,
+      PEERS.filter((peer) => peer !== "pytorch" || values.python),
+    ),
+    python: values.python,
     threads: wholeNumber("--threads", values.threads, 1) ?? defaults.threads,
     seed: wholeNumber("--seed", values.seed, 0) ?? 0,
     pace: {
@@ -74,6 +94,7 @@ export function parseOptions(args: readonly string[], defaults: Defaults): Optio
       rounds: wholeNumber("--rounds", values.rounds, 1) ?? pace.rounds,
     },
     limits: !values["skip-limits"],
+    firstRun: values["first-run"] === true,
     output: (["help", "list", "json", "markdown"] as const).find((name) => values[name]) ?? "text",
   };
 }

@@ -10,8 +10,8 @@ import { Sampler, untilQuiet } from "./harness/sampling.ts";
 import { casesOf } from "./suites/index.ts";
 
 const setup: WorkerSetup = JSON.parse(process.argv[2]!);
-const cases = new Map(casesOf(setup.suite, setup.seed).map((benchmark) => [titleOf(benchmark), benchmark]));
-const opening = openEngine(setup.engine, setup.threads);
+const cases = new Map(casesOf(setup).map((benchmark) => [titleOf(benchmark), benchmark]));
+const opening = openEngine(setup);
 
 let prepared: Prepared | undefined;
 const samplers = new Map<Variant, Sampler>();
@@ -28,6 +28,8 @@ const runner: Omit<Runner, "engine"> = {
     if (!prepared) return undefined;
     const digests = new Map<Variant, Digest>();
     for (const [variant, step] of prepared.steps) {
+      // A later loss depends on the gradients and on the update.
+      if (benchmark.training) for (let earlier = 0; earlier < 2; earlier++) await step();
       const elements = await step();
       digests.set(variant, digestOf(prepared.normalize?.(elements) ?? elements, benchmark));
       samplers.set(variant, new Sampler(step));
@@ -37,7 +39,9 @@ const runner: Omit<Runner, "engine"> = {
 
   async sample(variants, milliseconds) {
     const samples: number[][] = [];
-    for (const variant of variants) samples.push(await samplers.get(variant)!.sample(milliseconds));
+    for (const variant of variants) {
+      samples.push(await (prepared!.sample?.(milliseconds) ?? samplers.get(variant)!.sample(milliseconds)));
+    }
     return samples;
   },
 };

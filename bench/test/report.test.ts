@@ -24,17 +24,17 @@ function row(family: string, target: TargetName, view: number, dataSync: number)
 
 test("each reading is set against the peers that read the same way", () => {
   expect(row("matmul", "avx2", 2, 5)).toMatchObject({
-    onnxRuntime: { peer: "ort-node", times: 2 },
+    runtime: { peer: "ort-node", times: 2 },
     javaScript: { peer: "tfjs", times: 8 },
     ofFma: 0.5,
     ofBandwidth: 0.25,
   });
-  expect(row("matmul", "wasm", 2, 5).onnxRuntime).toEqual({ peer: "ort-web", times: 10 });
+  expect(row("matmul", "wasm", 2, 5).runtime).toEqual({ peer: "ort-web", times: 10 });
 });
 
 test("losses come worst first", () => {
   const rows = [5, 2, 16].map((view) => row("matmul", "avx2", view, view));
-  expect(lossesOf(rows, "onnxRuntime").map(({ times }) => times)).toEqual([0.25, 0.8]);
+  expect(lossesOf(rows, "runtime").map(({ times }) => times)).toEqual([0.25, 0.8]);
 });
 
 test("a goal's mean counts each family once, and its worst case decides alone", () => {
@@ -46,12 +46,12 @@ test("a goal's mean counts each family once, and its worst case decides alone", 
 });
 
 test.each(Object.keys(SUITES) as SuiteName[])("the titles of %s are unique, as workers find cases by them", (suite) => {
-  const titles = casesOf(suite, 0).map(titleOf);
+  const titles = casesOf({ suite, seed: 0, folders: [] }).map(titleOf);
   expect([...new Set(titles)]).toEqual(titles);
 });
 
 test("the seed decides the odd sizes", () => {
-  const titles = (seed: number) => casesOf("headline", seed).map(titleOf);
+  const titles = (seed: number) => casesOf({ suite: "headline", seed, folders: [] }).map(titleOf);
   expect(titles(1)).toEqual(titles(1));
   expect(titles(1)).not.toEqual(titles(2));
 });

@@ -3,7 +3,7 @@ import type { Case, Form } from "../case.ts";
 import type { Elements } from "../harness/agreement.ts";
 import type { Operand } from "../harness/operands.ts";
 
-export const PEERS = ["ort-node", "ort-web", "jax-js", "tfjs"] as const;
+export const PEERS = ["ort-node", "ort-web", "jax-js", "tfjs", "pytorch"] as const;
 
 export type PeerName = (typeof PEERS)[number];
 export type EngineName = PeerName | TargetName;
@@ -23,6 +23,8 @@ export interface Prepared {
   readonly steps: ReadonlyMap<Variant, Step>;
   /** Brings a step's result into the common layout and number format, for the check. */
   readonly normalize?: (elements: Elements) => Elements;
+  /** The times of some calls, from an engine that measures them itself. */
+  readonly sample?: (milliseconds: number) => Promise<number[]>;
   readonly resultBytes?: number;
   readonly release?: () => unknown;
 }

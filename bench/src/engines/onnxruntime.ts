@@ -33,14 +33,21 @@ export async function openOnnxRuntime(name: "ort-node" | "ort-web", threads: num
     logSeverityLevel: 4,
   };
 
-  return async ({ onnx: definition }, operands) => {
-    if (!definition || operands.some(({ dtype }) => !DTYPES[dtype])) return undefined;
-    const graph = new OnnxGraph();
-    const output = definition(
-      byName(operands, (operand) => graph.declare(operand)),
-      graph,
-    );
-    const session = await ort.InferenceSession.create(graph.serialize(output), options).catch((error: unknown) => {
+  return async ({ onnx: definition, file }, operands) => {
+    if (!(definition || file) || operands.some(({ dtype }) => !DTYPES[dtype])) return undefined;
+    const serialized = (): Uint8Array => {
+      const graph = new OnnxGraph();
+      return graph.serialize(
+        definition!(
+          byName(operands, (operand) => graph.declare(operand)),
+          graph,
+        ),
+      );
+    };
+    const creating = file
+      ? ort.InferenceSession.create(file, options)
+      : ort.InferenceSession.create(serialized(), options);
+    const session = await creating.catch((error: unknown) => {
       if (!LACKS_KERNEL.test(String(error))) throw error;
     });
     if (!session) return undefined;
@@ -50,7 +57,7 @@ export async function openOnnxRuntime(name: "ort-node" | "ort-web", threads: num
     );
     let resultType: Tensor.Type | undefined;
     const step = async (): Promise<Elements> => {
-      const result = (await session.run(feeds))[output]!;
+      const result = (await session.run(feeds))[session.outputNames[0]!]!;
       resultType = result.type;
       return result.data as Elements;
     };

@@ -1,7 +1,8 @@
-import type { Engine, EngineName } from "./engine.ts";
+import type { WorkerSetup } from "../harness/engine-process.ts";
+import type { Engine } from "./engine.ts";
 
 /** Loads one library, and none of the others. */
-export async function openEngine(name: EngineName, threads: number): Promise<Engine> {
+export async function openEngine({ engine: name, threads, python }: WorkerSetup): Promise<Engine> {
   switch (name) {
     case "ort-node":
     case "ort-web":
@@ -10,6 +11,8 @@ export async function openEngine(name: EngineName, threads: number): Promise<Eng
       return (await import("./jax.ts")).openJax();
     case "tfjs":
       return (await import("./tfjs.ts")).openTfjs();
+    case "pytorch":
+      return (await import("./pytorch.ts")).openPyTorch(python!, threads);
     default:
       return (await import("./rlx.ts")).openRlx(name, threads);
   }

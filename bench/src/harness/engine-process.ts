@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import type { EngineName, Variant } from "../engines/engine.ts";
-import type { SuiteName } from "../suites/index.ts";
+import type { Choice } from "../suites/index.ts";
 import type { Digest } from "./agreement.ts";
 import { scriptPath } from "./scripts.ts";
 
@@ -19,11 +19,10 @@ export interface Runner {
   sample(variants: readonly Variant[], milliseconds: number): Promise<number[][]>;
 }
 
-export interface WorkerSetup {
+export interface WorkerSetup extends Choice {
   readonly engine: EngineName;
   readonly threads: number;
-  readonly suite: SuiteName;
-  readonly seed: number;
+  readonly python: string | undefined;
 }
 
 type Method = "prepare" | "sample";

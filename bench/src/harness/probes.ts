@@ -1,4 +1,5 @@
 import type { TargetName } from "@rlx/runtime-cpu";
+import type { WorkerSetup } from "./engine-process.ts";
 import { runNode, scriptPath } from "./scripts.ts";
 import { median } from "./statistics.ts";
 
@@ -20,6 +21,22 @@ export interface StartUp {
 export interface PeakMemory {
   readonly target: TargetName;
   readonly bytes: number;
+}
+
+/** From loading the library to a model's first result. */
+export interface FirstRun {
+  readonly milliseconds: number;
+  /** The peak of the resident memory. */
+  readonly bytes: number;
+}
+
+export function measureFirstRun(setup: WorkerSetup, family: string): FirstRun {
+  const run = (): FirstRun => JSON.parse(runNode(scriptPath("probes/first-run"), JSON.stringify(setup), family));
+  const runs = [run(), run(), run()];
+  return {
+    milliseconds: median(runs.map(({ milliseconds }) => milliseconds)),
+    bytes: median(runs.map(({ bytes }) => bytes)),
+  };
 }
 
 export function measureLimits(target: TargetName, threads: number): Limits {

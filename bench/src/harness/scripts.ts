@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-type Script = "worker" | "probes/limits" | "probes/first-result" | "probes/long-loop";
+type Script =
+  "worker" | "gpu/worker" | "probes/limits" | "probes/first-result" | "probes/first-run" | "probes/long-loop";
 
 /** The bundler puts this module at the top of `dist`, where each script keeps its path under `src`. */
 export const scriptPath = (script: Script): string => fileURLToPath(new URL(`${script}.js`, import.meta.url));

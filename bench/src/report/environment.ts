@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import type { PeerName } from "../engines/engine.ts";
 
-const PACKAGES: Record<PeerName, string> = {
+const PACKAGES: Record<Exclude<PeerName, "pytorch">, string> = {
   "ort-node": "onnxruntime-node",
   "ort-web": "onnxruntime-web",
   "jax-js": "@jax-js/jax",
@@ -16,11 +17,15 @@ export interface Environment {
   readonly versions: Readonly<Record<string, string>>;
 }
 
-export function describeEnvironment(peers: readonly PeerName[]): Environment {
+export function describeEnvironment(peers: readonly PeerName[], python: string | undefined): Environment {
+  const torch = () =>
+    execFileSync(python!, ["-c", "import torch; print(torch.__version__)"], { encoding: "utf8" }).trim();
   return {
     cpu: `${cpus()[0]?.model ?? "unknown CPU"} (${process.platform}-${process.arch})`,
     node: process.versions.node,
-    versions: Object.fromEntries(peers.map((peer) => [PACKAGES[peer], versionOf(PACKAGES[peer])])),
+    versions: Object.fromEntries(
+      peers.map((peer) => (peer === "pytorch" ? ["PyTorch", torch()] : [PACKAGES[peer], versionOf(PACKAGES[peer])])),
+    ),
   };
 }
 

@@ -38,17 +38,32 @@ function meanOverFamilies(rows: readonly Row[], measure: Measure): Figure | unde
   return means.length > 0 ? { value: geometricMean(means) } : undefined;
 }
 
-/** The goals that the rows bear on. */
-export function speedGoals(target: TargetName, allRows: readonly Row[]): Goal[] {
-  const of = (...families: string[]): Row[] =>
-    allRows.filter((row) => row.target === target && families.includes(row.family));
-  const atLeast = (what: string, least: number, figure: Figure | undefined, unit = times): Goal[] => {
+const runtime: Measure = (row) => row.runtime?.times;
+
+/** Makes the goal that a figure reaches some value, or no goal where there is no figure. */
+const goalsFor =
+  (target: TargetName) =>
+  (what: string, least: number, figure: Figure | undefined, unit = times): Goal[] => {
     if (!figure) return [];
     const { value, title } = figure;
     return [{ what, target, wanted: `≥ ${unit(least)}`, measured: unit(value), met: value >= least, worstCase: title }];
   };
+
+export function modelGoals(target: TargetName, allRows: readonly Row[]): Goal[] {
+  const rows = allRows.filter((row) => row.target === target);
+  const [mean, least] = target === "wasm" ? [2, 1.3] : [1.5, 1];
+  return [
+    ...goalsFor(target)("models, mean against ONNX Runtime", mean, meanOverFamilies(rows, runtime)),
+    ...goalsFor(target)("models, worst against ONNX Runtime", least, worst(rows, runtime)),
+  ];
+}
+
+/** The goals that the rows bear on. */
+export function speedGoals(target: TargetName, allRows: readonly Row[]): Goal[] {
+  const of = (...families: string[]): Row[] =>
+    allRows.filter((row) => row.target === target && families.includes(row.family));
+  const atLeast = goalsFor(target);
   const ofFma: Measure = (row) => row.ofFma;
-  const onnxRuntime: Measure = (row) => row.onnxRuntime?.times;
   const javaScript: Measure = (row) => row.javaScript?.times;
   const tfjs: Measure = (row) => row.tfjs?.times;
 
@@ -58,13 +73,16 @@ export function speedGoals(target: TargetName, allRows: readonly Row[]): Goal[] 
   const matmulGoals = native
     ? [
         ...atLeast("matmul from 1024³ up, of the FMA limit", 0.8, worst(large, ofFma), percent),
-        ...atLeast("every matmul, against ort-node", 1, worst(matmuls, onnxRuntime)),
+        ...atLeast("every matmul, against ort-node", 1, worst(matmuls, runtime)),
       ]
-    : atLeast("matmul, mean against ort-web (Node 24)", 1.6, meanOverFamilies(matmuls, onnxRuntime));
+    : atLeast("matmul, mean against ort-web (Node 24)", 1.6, meanOverFamilies(matmuls, runtime));
   return [
     ...matmulGoals,
     ...atLeast("four families, mean against jax-js and tfjs", native ? 5 : 2, meanOverFamilies(four, javaScript)),
     ...atLeast("four families, worst against jax-js and tfjs", native ? 1.5 : 1, worst(four, javaScript)),
+    ...atLeast("the GPT's step, against PyTorch", 2.5, worst(of("gpt"), runtime)),
+    ...atLeast("other steps, against PyTorch", 1.5, worst(of("mlp", "conv-net"), runtime)),
+    ...(native ? [] : atLeast("the MLP's step, against jax-js and tfjs", 2, worst(of("mlp"), javaScript))),
     ...atLeast("16 elements, against tfjs", 2, meanOverFamilies(of("tiny"), tfjs)),
   ];
 }

@@ -1,13 +1,13 @@
 import type { TargetName } from "@rlx/runtime-cpu";
 import type { EngineName } from "../engines/engine.ts";
-import type { Limits } from "../harness/probes.ts";
+import type { FirstRun, Limits } from "../harness/probes.ts";
 import type { Race } from "../harness/race.ts";
 import type { Options } from "../options.ts";
 import type { Environment } from "./environment.ts";
 import type { Goal } from "./goals.ts";
 import { lossesOf, type Row, timeOf } from "./rows.ts";
 import { type Column, Table, wholeTable, widest } from "./table.ts";
-import { billions, duration, percent, times } from "./units.ts";
+import { billions, duration, megabytes, percent, times } from "./units.ts";
 
 export interface CaseResult extends Race {
   readonly title: string;
@@ -16,7 +16,7 @@ export interface CaseResult extends Race {
 
 const LEGEND = [
   "Times are medians, and include reading the result. A ratio above 1 means that RLX is faster.",
-  "vs ORT: view() against ort-node on its best instructions, or on Wasm against ort-web.",
+  "vs peer: view() against ort-node or PyTorch on their best instructions, or on Wasm against ort-web.",
   "vs JS: dataSync() against the faster of jax-js and tfjs, which have one thread under Node.",
   "of limit: the larger of view()'s two shares. Data that stays in a cache can pass 100% of the memory limit.",
 ];
@@ -46,7 +46,7 @@ export class Printer {
         { heading: "case", width: widest(titles), align: "left" },
         ...options.peers.map((peer) => figures(peer)),
         { heading: "RLX", width: "avx512 compile".length, align: "left" },
-        ...["view()", "vs ORT", "dataSync()", "vs JS"].map((heading) => figures(heading)),
+        ...["view()", "vs peer", "dataSync()", "vs JS"].map((heading) => figures(heading)),
         figures("of limit", 9),
       ],
       this.markdown,
@@ -85,7 +85,7 @@ export class Printer {
     const own = result.rows.map((row) => [
       contender(row),
       timeCell(row.target, row.view),
-      row.onnxRuntime ? times(row.onnxRuntime.times) : "",
+      row.runtime ? times(row.runtime.times) : "",
       timeCell(row.target, row.dataSync),
       row.javaScript ? times(row.javaScript.times) : "",
       shareOfLimit(row),
@@ -95,6 +95,16 @@ export class Printer {
     for (const cells of rest) this.write(this.timings.line([...shared.map(() => ""), ...cells]));
   }
 
+  firstRuns(runs: readonly (FirstRun & { family: string; engine: EngineName })[]): void {
+    const rows = runs.map(({ family, engine, milliseconds, bytes }) => [
+      family,
+      engine,
+      duration(milliseconds),
+      megabytes(bytes),
+    ]);
+    this.section("Load and first result", ["model", "engine", "time", "peak RSS"], rows);
+  }
+
   conclusion(results: readonly CaseResult[], goals: readonly Goal[]): void {
     const problems = results.flatMap(({ title, absences }) =>
       absences.flatMap(({ engine, detail }) => (detail ? [[title, engine, detail]] : [])),
@@ -102,7 +112,7 @@ export class Printer {
     this.section("Not timed", ["case", "engine", "why"], problems);
 
     const rows = results.flatMap((result) => result.rows);
-    this.losses("ONNX Runtime", rows, "onnxRuntime");
+    this.losses("ONNX Runtime or PyTorch", rows, "runtime");
     this.losses("jax-js or tfjs", rows, "javaScript");
 
     const verdicts = goals.map(({ what, target, wanted, measured, met, worstCase = "" }) => {
@@ -111,7 +121,7 @@ export class Printer {
     this.section("Goals", ["target", "goal", "wanted", "measured", "verdict", "worst case"], verdicts);
   }
 
-  private losses(peers: string, rows: readonly Row[], against: "onnxRuntime" | "javaScript"): void {
+  private losses(peers: string, rows: readonly Row[], against: "runtime" | "javaScript"): void {
     const compared = rows.filter((row) => row[against]).length;
     const losses = lossesOf(rows, against).map((loss) => {
       return [loss.row.title, contender(loss.row), times(loss.times), loss.peer];

@@ -20,8 +20,8 @@ export interface Row {
   readonly flops: number | undefined;
   readonly view: number | undefined;
   readonly dataSync: number | undefined;
-  /** `view()` against onnxruntime-node, or on Wasm against onnxruntime-web. */
-  readonly onnxRuntime: Ratio | undefined;
+  /** `view()` against onnxruntime-node or PyTorch, or on Wasm against onnxruntime-web. */
+  readonly runtime: Ratio | undefined;
   /** `dataSync()` against the faster of jax-js and tfjs. */
   readonly javaScript: Ratio | undefined;
   readonly tfjs: Ratio | undefined;
@@ -60,7 +60,7 @@ export function rowsOf(benchmark: Case, race: Race, target: TargetName, limits: 
       flops,
       view,
       dataSync,
-      onnxRuntime: againstFastest(view, target === "wasm" ? "ort-web" : "ort-node"),
+      runtime: target === "wasm" ? againstFastest(view, "ort-web") : againstFastest(view, "ort-node", "pytorch"),
       javaScript: againstFastest(dataSync, "jax-js", "tfjs"),
       tfjs: againstFastest(dataSync, "tfjs"),
       ofFma: share(flops, limits?.flopsPerSecond),
@@ -74,7 +74,7 @@ export interface Loss extends Ratio {
 }
 
 /** The rows where RLX is the slower, worst first. */
-export function lossesOf(rows: readonly Row[], against: "onnxRuntime" | "javaScript"): Loss[] {
+export function lossesOf(rows: readonly Row[], against: "runtime" | "javaScript"): Loss[] {
   return rows
     .flatMap((row) => (row[against] && row[against].times < 1 ? [{ row, ...row[against] }] : []))
     .sort((a, b) => a.times - b.times);

@@ -1,4 +1,4 @@
-import { transformerBlock } from "../../../examples/transformer.ts";
+import type { Tensor } from "@rlx/tensor";
 import { type Case, constant, define, f32, type Input, positive } from "../case.ts";
 import { tfjsGelu } from "./elementwise.ts";
 import { tfjsAttention } from "./products.ts";
@@ -11,6 +11,18 @@ export const blockCases = (): Case[] => [block(1, 64, 128, 4), block(12, 64, 128
 function linear(inputs: number, outputs: number): Input {
   const bound = inputs ** -0.5;
   return constant({ ...f32(outputs, inputs), range: [-bound, bound], tfjsAxes: [1, 0] });
+}
+
+export function rlxBlock(
+  x: Tensor,
+  weight: (name: "norm1" | "qkv" | "out" | "norm2" | "up" | "down") => Tensor,
+  heads: number,
+): Tensor {
+  const project = (input: Tensor, name: Parameters<typeof weight>[0]) => input.matmul(weight(name).transpose());
+  const parts = project(x.layerNorm(weight("norm1")), "qkv").chunk(3, 2);
+  const [q, k, v] = parts.map((part) => part.reshape([...x.dims.slice(0, 2), heads, -1]).swapAxes(1, 2));
+  const y = x.add(project(q!.attention(k!, v!, { causal: true }).swapAxes(1, 2).flatten(2), "out"));
+  return y.add(project(project(y.layerNorm(weight("norm2")), "up").gelu(), "down"));
 }
 
 function block(batch: number, length: number, width: number, heads: number): Case {
@@ -30,11 +42,7 @@ function block(batch: number, length: number, width: number, heads: number): Cas
       down: linear(4 * width, width),
     },
 
-    rlx: ({ x, norm1, qkv, out, norm2, up, down }) => {
-      const attention = { norm1: { weight: norm1 }, qkv: { weight: qkv }, out: { weight: out } };
-      const feedForward = { norm2: { weight: norm2 }, up: { weight: up }, down: { weight: down } };
-      return transformerBlock(x, { ...attention, ...feedForward }, heads);
-    },
+    rlx: ({ x, ...weights }) => rlxBlock(x, (name) => weights[name], heads),
 
     onnx: ({ x, norm1, qkv, out, norm2, up, down }, g) => {
       const project = (input: string, weight: string) => g.op("MatMul", [input, g.op("Transpose", [weight])]);

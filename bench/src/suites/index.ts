@@ -7,12 +7,22 @@ import { headlineCases } from "./headline.ts";
 import { imageCases } from "./images.ts";
 import { indexingCases } from "./indexing.ts";
 import { layoutCases } from "./layout.ts";
+import { modelCases } from "./models.ts";
 import { productCases } from "./products.ts";
 import { reductionCases } from "./reductions.ts";
+import { trainingCases } from "./training.ts";
 
 interface Suite {
   readonly pace: Pace;
-  cases(seed: number): Case[];
+  cases(choice: Choice): Case[];
+}
+
+/** What decides the cases. */
+export interface Choice {
+  readonly suite: SuiteName;
+  readonly seed: number;
+  /** Of ONNX models. */
+  readonly folders: readonly string[];
 }
 
 const OP_FAMILIES = [
@@ -28,20 +38,22 @@ const OP_FAMILIES = [
 /** The sides of a small and a large matrix: 16 KB, where overheads show, and 4 MB. */
 const SIDES = [64, 1024];
 
-export const SUITES = {
-  headline: { pace: { rounds: 5, milliseconds: 200 }, cases: headlineCases },
+export type SuiteName = "headline" | "ops" | "block" | "training" | "models";
+
+export const SUITES: Record<SuiteName, Suite> = {
+  headline: { pace: { rounds: 5, milliseconds: 200 }, cases: ({ seed }) => headlineCases(seed) },
   ops: {
     pace: { rounds: 3, milliseconds: 30 },
     cases: () => OP_FAMILIES.flatMap((casesAt) => SIDES.flatMap((side) => casesAt(side))),
   },
   block: { pace: { rounds: 5, milliseconds: 150 }, cases: blockCases },
-} satisfies Record<string, Suite>;
-
-export type SuiteName = keyof typeof SUITES;
+  training: { pace: { rounds: 5, milliseconds: 1500 }, cases: trainingCases },
+  models: { pace: { rounds: 5, milliseconds: 750 }, cases: ({ folders }) => modelCases(folders) },
+};
 
 /** A family's cases come together, in the order that they were defined. */
-export function casesOf(suite: SuiteName, seed: number): Case[] {
-  const cases = SUITES[suite].cases(seed);
+export function casesOf(choice: Choice): Case[] {
+  const cases = SUITES[choice.suite].cases(choice);
   const families = [...new Set(cases.map(({ family }) => family))];
   return cases.sort((a, b) => families.indexOf(a.family) - families.indexOf(b.family));
 }

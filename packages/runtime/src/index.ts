@@ -19,6 +19,7 @@ export {
 } from "./plan/kernel.ts";
 export { type Arena, alignBytes, bufferBytes, planArena } from "./plan/memory.ts";
 export { Plan, type PlanBuffer } from "./plan/plan.ts";
+export { describeAxes } from "./plan/print.ts";
 export { splitRows } from "./plan/split.ts";
 export {
   accumulatorType,

@@ -1,4 +1,4 @@
-import { type Builder, isFloat, isHalf, type Shape, sameShape } from "@rlx/ir";
+import { type Builder, isElementwise, isFloat, isHalf, type Shape, sameShape } from "@rlx/ir";
 import { type Lowered, type LoweredOp, literalOf } from "./lowered.ts";
 
 interface Site<Kind extends LoweredOp["kind"]> {
@@ -63,6 +63,20 @@ const REWRITES: { readonly [Kind in LoweredOp["kind"]]?: Rewrite<Kind> } = {
   concat: ({ a, inputs }) => inputs.length === 1 && a,
 };
 
+/** The literal that fills a value, such as a constant of one element or a broadcast number. */
+function fillOf(g: Builder<Lowered>, value: Lowered): Lowered {
+  const { op, inputs, shape } = value;
+  if (op.kind === "constant" && shape.numElements === 1) return g.reshape(value, []);
+  return op.kind === "expand" && inputs[0]!.op.kind === "literal" ? inputs[0]! : value;
+}
+
+/** Literals are what the other rules look for, and what equal work is told by. */
+function withLiterals(g: Builder<Lowered>, op: LoweredOp, inputs: readonly Lowered[], shape: Shape): Lowered | false {
+  if (!isElementwise(op)) return false;
+  const plain = inputs.map((input) => fillOf(g, input));
+  return plain.some((input, i) => input !== inputs[i]) && g.expand(g.op(op, plain), shape.dims);
+}
+
 export function rewrite(
   g: Builder<Lowered>,
   op: LoweredOp,
@@ -70,5 +84,7 @@ export function rewrite(
   shape: Shape,
 ): Lowered | undefined {
   const rule = REWRITES[op.kind] as Rewrite<LoweredOp["kind"]> | undefined;
-  return rule?.({ g, op, inputs, a: inputs[0]!, b: inputs[1]!, shape }) || undefined;
+  return (
+    withLiterals(g, op, inputs, shape) || rule?.({ g, op, inputs, a: inputs[0]!, b: inputs[1]!, shape }) || undefined
+  );
 }
