@@ -15,10 +15,15 @@ export const describeOnGpu = describe.skipIf(!hasAdapter);
 
 let dawn: GPU | undefined;
 
+/** What a browser has as `navigator.gpu`. */
+export async function dawnGpu(): Promise<GPU> {
+  dawn ??= (await import("webgpu")).create([]);
+  return dawn;
+}
+
 /** A `GPUDevice` with WebGPU's default limits and no features. */
 export async function plainGpuDevice(): Promise<GPUDevice> {
-  dawn ??= (await import("webgpu")).create([]);
-  return (await dawn.requestAdapter())!.requestDevice();
+  return (await (await dawnGpu()).requestAdapter())!.requestDevice();
 }
 
 export const withDefaultLimits = async (): Promise<WebGpuDevice> => webgpu({ device: await plainGpuDevice() });

@@ -6,22 +6,29 @@ import { setDefaultDevice, type Tensor } from "@rlx/tensor";
 import { expect, test } from "vitest";
 import { loadCheckpoint } from "../../../examples/char-gpt/checkpoint.ts";
 import { Gpt } from "../../../examples/char-gpt/gpt.ts";
+import type { Sizes } from "../../../examples/char-gpt/model.ts";
 import { RECIPE, Trainer, windowSampler } from "../../../examples/char-gpt/training.ts";
 import { webgpu } from "../src/node.ts";
 import { describeOnGpu, sharedDevice } from "./adapter.ts";
 
 const data = process.env.RLX_TEST_DATA;
 
-/** The recipe's own model takes minutes on a software adapter, so it is only trained when asked for. */
-const sizes = process.env.RLX_WEBGPU_FULL
-  ? RECIPE.sizes
-  : { vocabulary: 65, width: 32, heads: 2, layers: 1, context: 16 };
+const SMALL = { vocabulary: 65, width: 32, heads: 2, layers: 1, context: 16 };
 
-async function losses(device: Device): Promise<number[]> {
+/** The recipe's own model is slow on a software adapter, so it is only trained when asked for. */
+const trainedSizes = process.env.RLX_WEBGPU_FULL ? RECIPE.sizes : SMALL;
+
+/** A function that takes one step at the peak rate, and returns its loss. */
+function training(device: Device, sizes: Sizes): (step: number) => Tensor {
   setDefaultDevice(device);
   const text = Array.from({ length: 5000 }, (_, i) => (i * i + (i >> 3)) % 13);
   const [trainer, windowsAt] = [new Trainer(sizes), windowSampler(text, sizes.context, 0)];
-  const steps: Tensor[] = Array.from({ length: 20 }, (_, step) => trainer.step(windowsAt(step), 100));
+  return (step) => trainer.step(windowsAt(step), RECIPE.warmupSteps);
+}
+
+async function losses(device: Device): Promise<number[]> {
+  const stepAt = training(device, trainedSizes);
+  const steps = Array.from({ length: 20 }, (_, step) => stepAt(step));
   return Promise.all(steps.map(async (loss) => Number(await loss.itemAsync())));
 }
 
@@ -41,5 +48,17 @@ describeOnGpu("the character GPT", () => {
     const expected = await losses(cpu());
     expect(expected.at(-1)).toBeLessThan(expected[0] - 0.3);
     expect(await losses(device())).toEqual(expected.map((loss) => expect.closeTo(loss, 4)));
+  });
+
+  test("live bytes stay bounded over 1,000 steps", { timeout: 600_000 }, async () => {
+    const stepAt = training(device(), { ...SMALL, context: 4 });
+    const start = device().statistics.liveBytes;
+    let most = 0;
+    for (let step = 0; step < 1000; step++) {
+      await stepAt(step).data();
+      most = Math.max(most, device().statistics.liveBytes - start);
+    }
+    // Keeping each step's weights and moments would take over 150 MB.
+    expect(most).toBeLessThan(16e6);
   });
 });
