@@ -74,6 +74,9 @@ importers:
       '@tensorflow/tfjs-core':
         specifier: ^4.22.0
         version: 4.22.0
+      core-js:
+        specifier: ^3.29.1
+        version: 3.29.1
       onnx-buf:
         specifier: 1.20.0-1
         version: 1.20.0-1

@@ -15,8 +15,8 @@ const data = process.env.RLX_TEST_DATA;
 
 const SMALL = { vocabulary: 65, width: 32, heads: 2, layers: 1, context: 16 };
 
-/** The recipe's own model is slow on a software adapter, so it is only trained when asked for. */
-const trainedSizes = process.env.RLX_WEBGPU_FULL ? RECIPE.sizes : SMALL;
+/** The recipe's own model and the long run are slow on a software adapter, so they wait to be asked for. */
+const isFull = Boolean(process.env.RLX_WEBGPU_FULL);
 
 /** A function that takes one step at the peak rate, and returns its loss. */
 function training(device: Device, sizes: Sizes): (step: number) => Tensor {
@@ -27,7 +27,7 @@ function training(device: Device, sizes: Sizes): (step: number) => Tensor {
 }
 
 async function losses(device: Device): Promise<number[]> {
-  const stepAt = training(device, trainedSizes);
+  const stepAt = training(device, isFull ? RECIPE.sizes : SMALL);
   const steps = Array.from({ length: 20 }, (_, step) => stepAt(step));
   return Promise.all(steps.map(async (loss) => Number(await loss.itemAsync())));
 }
@@ -50,7 +50,7 @@ describeOnGpu("the character GPT", () => {
     expect(await losses(device())).toEqual(expected.map((loss) => expect.closeTo(loss, 4)));
   });
 
-  test("live bytes stay bounded over 1,000 steps", { timeout: 600_000 }, async () => {
+  test.runIf(isFull)("live bytes stay bounded over 1,000 steps", { timeout: 600_000 }, async () => {
     const stepAt = training(device(), { ...SMALL, context: 4 });
     const start = device().statistics.liveBytes;
     let most = 0;
