@@ -2,4 +2,4 @@ export { UnsupportedError } from "./errors.ts";
 export type { ModelInfo, Port } from "./file/source.ts";
 export { type LoadOnnxOptions, loadOnnx } from "./load.ts";
 export type { CompiledStage, OnnxInputs, OnnxModel, OnnxRunOptions, Params } from "./model.ts";
-export { supportedOperators } from "./operators/table.ts";
+export { type SupportedOperator, supportedOperators } from "./operators/table.ts";

@@ -7,7 +7,7 @@ import type { Nested, Stage } from "./import/steps.ts";
 import { leavesOf, mapNested } from "./import/walk.ts";
 import { byName, orderInputs, requireLossless, signatureOf } from "./run/inputs.ts";
 import { dataNow, finish, finishNow, lazyMachine, Stages } from "./run/machines.ts";
-import { Program } from "./run/program.ts";
+import { type OnlyStage, Program } from "./run/program.ts";
 
 /** A tensor for each input, by name. A sequence is a list of tensors, and an optional input may be null or left out. */
 export type OnnxInputs = Readonly<Record<string, Nested<Tensor>>>;
@@ -36,7 +36,7 @@ export class OnnxModel {
   readonly #source: SourceModel;
   readonly #program: Program;
   readonly #placement: Device | undefined;
-  #only: Stage | undefined;
+  readonly #only: OnlyStage | undefined;
   #stages: Stages;
   #weights: DeviceTensor[] | undefined;
   #isClosed = false;
@@ -67,12 +67,17 @@ export class OnnxModel {
    * inputs first; `stages` then gives its graphs.
    */
   get graph(): Graph | undefined {
-    return this.#only?.graph;
+    return this.#only?.stage.graph;
+  }
+
+  /** The sizes for which `graph` is the model, such as `"length <= 512"`. For any others, `run` imports it again. */
+  get assumptions(): readonly string[] {
+    return this.#only?.assumptions ?? [];
   }
 
   /** The kernels that `graph` compiles to. */
   get plan(): Plan | undefined {
-    return this.#only && this.#stages.compiled(this.#only).plan;
+    return this.#only && this.#stages.compiled(this.#only.stage).plan;
   }
 
   /** Computes the outputs, by name. For a model with sequences among its outputs, call `run<Tensor[]>`. */

@@ -1,4 +1,4 @@
-import { type FileSet, readStored, refuseImpostor } from "@rlx/io";
+import { type ByteReader, type FileSet, identify, readStored, refuseImpostor } from "@rlx/io";
 import {
   allocate,
   byteSize,
@@ -50,6 +50,14 @@ function withPlainBools(dtype: DType, storage: Storage): Storage {
   return dtype === "bool" ? (storage as Uint8Array).map((byte) => Math.min(byte, 1)) : storage;
 }
 
+async function openData(files: FileSet, location: string): Promise<ByteReader> {
+  const reader = await files.openBeside(location);
+  // Raw weights may start with any bytes, so the short signatures of other formats prove nothing.
+  const kind = await identify(reader);
+  if (kind === "lfs" || kind === "html") await refuseImpostor(reader, "external data");
+  return reader;
+}
+
 interface External {
   readonly proto: TensorProto;
   readonly tensor: { dtype: DType; shape: number[]; storage: Storage };
@@ -85,7 +93,7 @@ export class TensorDecoder {
 
   /** Reads each tensor straight into its own array. */
   async loadExternal(files: FileSet): Promise<void> {
-    const opened = new Map<string, FileSet["main"]>();
+    const opened = new Map<string, ByteReader>();
     for (const { proto, tensor } of this.external) {
       const { dtype, shape } = tensor;
       const refuse = (problem: string): FormatError =>
@@ -101,11 +109,10 @@ export class TensorDecoder {
       if (Number(length) !== bytes) {
         throw refuse(`has ${length} bytes, but ${formatShape({ dtype, dims: shape })} takes ${bytes}`);
       }
-      if (!opened.has(location)) opened.set(location, await files.openBeside(location));
+      if (!opened.has(location)) opened.set(location, await openData(files, location));
       const reader = opened.get(location)!;
       const end = Number(offset) + bytes;
       if (end > reader.size) {
-        await refuseImpostor(reader, "external data");
         throw refuse(`ends at byte ${end}, but ${reader.label} has ${reader.size} bytes, so it is truncated`);
       }
       tensor.storage = withPlainBools(dtype, (await readStored(reader, Number(offset), dtype, shape)).storage);

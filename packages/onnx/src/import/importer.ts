@@ -90,7 +90,7 @@ export class Importer extends FoldingBuilder {
     const slots = yield* this.computed(inputs, []);
     const results = shapes.map((type) => this.slot(type));
     yield { kind: "host", compute, inputs: slots, results: results.map(slotOf), shapes, place: this.place };
-    this.symbols.admit(shapes.flatMap((type) => type.dims.flatMap(dims.symbols)));
+    yield* this.symbols.admit(shapes.flatMap((type) => type.dims.flatMap(dims.symbols)));
     return results;
   }
 
@@ -101,6 +101,18 @@ export class Importer extends FoldingBuilder {
       sizeCarrier(Math.max(only(x, numbersOf(count!)), 0)),
     ]);
     return carrier!.dims[0]!;
+  }
+
+  /** For the part of an operator that follows `measure`: settles its questions without measuring again. */
+  *patiently<Result>(build: () => Result): Importing<Result> {
+    for (;;) {
+      try {
+        return build();
+      } catch (error) {
+        if (!(error instanceof Question) || this.level > 0) throw error;
+        yield* error.settle();
+      }
+    }
   }
 
   /** Computes terms in a stage, and gives their slots. `always` are declared in its graph even if it has no use for them. */

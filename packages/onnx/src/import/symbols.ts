@@ -9,6 +9,10 @@ export class Symbols {
   readonly pinned: Map<string, number> = new Map();
   /** How often symbols have been pinned. */
   epoch = 0;
+  /** How many symbols the host has given sizes to. */
+  madeCount = 0;
+  /** Whether sizes from the host are pinned as they come. */
+  isExact = false;
   private readonly fromData = new Set<string>();
   private readonly answers = new Map<string, boolean>();
   private readonly minima = new Map<string, string>();
@@ -25,8 +29,12 @@ export class Symbols {
     return symbol;
   }
 
-  admit(symbols: readonly string[]): void {
-    this.open = [...new Set([...this.open, ...symbols])];
+  /** Takes in the symbols of what the host has computed. */
+  *admit(symbols: readonly string[]): Importing<void> {
+    const added = [...new Set(symbols)].filter((symbol) => !this.open.includes(symbol));
+    this.madeCount += added.length;
+    this.open = [...this.open, ...added];
+    if (this.isExact && added.length > 0) yield* this.pin();
   }
 
   /** Makes the rest of the import one for the sizes of this run alone. */
@@ -50,7 +58,9 @@ export class Symbols {
   equal(left: Dim, right: Dim, likely = true): boolean {
     if (dims.equal(left, right)) return true;
     if (this.provedAtMost(left, right) === false || this.provedAtMost(right, left) === false) return false;
-    return this.ask({ kind: "compare", relation: "equal", left, right, likely });
+    // Such as n and 2n, which meet only where a symbol is 0.
+    const isDegenerate = left !== 0 && right !== 0 && (dims.atMost(left, right) || dims.atMost(right, left));
+    return this.ask({ kind: "compare", relation: "equal", left, right, likely: likely && !isDegenerate });
   }
 
   /** The lesser size, which is likely to be the first. */
@@ -99,7 +109,7 @@ export class Symbols {
   private *define(key: string, left: Dim, right: Dim): Importing<void> {
     const symbol = this.fresh();
     yield { kind: "least", symbol, left, right };
-    this.admit([symbol]);
+    this.open = [...this.open, symbol];
     this.minima.set(key, symbol);
     for (const bound of [left, right]) this.answers.set(keyOf("atMost", symbol, bound), true);
   }

@@ -30,6 +30,16 @@ export function leavesOf<T>(values: readonly Nested<T>[]): T[] {
 /** Errors that already say which node they come from. */
 const placed = new WeakSet<object>();
 
+function blamed(place: string, error: unknown): unknown {
+  if (!(error instanceof RlxError) || placed.has(error)) return error;
+  placed.add(error);
+  return located(place, error);
+}
+
+/** Whether numbers in place of the symbols might do away with the error. */
+const isAmongSymbols = (error: unknown, { open }: Symbols): boolean =>
+  error instanceof ShapeError && !placed.has(error) && open.length > 0;
+
 /** Imports graphs node by node. */
 class Walker {
   private readonly g: Importer;
@@ -73,23 +83,29 @@ class Walker {
   /** Imports a node, again after each question. Inside a body, the node that holds the body does that. */
   private *settled(node: SourceNode, scope: ReadonlyMap<string, Item>): Importing<readonly Item[]> {
     const { g } = this;
+    const { symbols } = g;
     const place = `${node.type} ${describe(node.name)}`;
-    for (let hasPinned = false; ; ) {
-      try {
-        g.place = place;
-        return yield* this.node(node, scope);
-      } catch (error) {
-        if (g.level > 0) throw error;
-        if (error instanceof Question) yield* error.settle();
-        else if (!(error instanceof RlxError) || placed.has(error)) throw error;
-        else if (error instanceof ShapeError && g.symbols.open.length > 0 && !hasPinned) {
-          hasPinned = true;
-          yield* g.symbols.pin();
-        } else {
-          placed.add(error);
-          throw located(place, error);
+    const wasExact = symbols.isExact;
+    try {
+      for (let hasPinned = false; ; ) {
+        const made = symbols.madeCount;
+        try {
+          g.place = place;
+          return yield* this.node(node, scope);
+        } catch (error) {
+          if (g.level > 0) throw error;
+          // Another try would make new symbols for the same data, and meet the same doubt about those.
+          const madeSymbols = symbols.madeCount > made && symbols.open.length > 0;
+          if (error instanceof Question && !madeSymbols) yield* error.settle();
+          else if (error instanceof Question || (isAmongSymbols(error, symbols) && !hasPinned)) {
+            hasPinned = true;
+            symbols.isExact = true;
+            yield* symbols.pin();
+          } else throw blamed(place, error);
         }
       }
+    } finally {
+      symbols.isExact = wasExact;
     }
   }
 

@@ -74,7 +74,11 @@ export const activationOperators: Operators = {
   ),
   Swish: widening(1, { alpha: 1 }, (g, [x], { alpha }) => swish(g, x, alpha)),
   SwiGLU: widening(2, { alpha: 1 }, (g, [gate, x], { alpha }) => g.mul(swish(g, gate, alpha), x)),
-  PRelu: operator(2, {}, (g, [x, slope]) => g.where(g.lt(x, g.like(x, 0)), g.mul(x, slope), x)),
+  PRelu: operator(2, {}, (g, [x, given], _, { opset }) => {
+    // Before opset 7, a vector has one slope for each channel.
+    const slope = opset < 7 && given.rank === 1 && x.rank > 2 ? along(g, given, 1, x.rank) : given;
+    return g.where(g.lt(x, g.like(x, 0)), g.mul(x, slope), x);
+  }),
   Shrink: widening(1, { bias: 0, lambd: 0.5 }, (g, [given], { bias, lambd }) => {
     const x = isFloat(given.shape.dtype) ? given : g.cast(given, "f64");
     const above = g.where(g.gt(x, g.like(x, lambd)), g.sub(x, g.like(x, bias)), g.like(x, 0));

@@ -118,7 +118,7 @@ function* structuredLoop(
     return repeatWhile(g, always, count, truth, carries).slice(2);
   }
   const length = yield* g.measure(count);
-  return structured(g, () => countedLoop(g, step, length, truth, carries));
+  return yield* g.patiently(() => structured(g, () => countedLoop(g, step, length, truth, carries)));
 }
 
 /** The slices that the steps of a loop gave, joined. With no step, the file's own word on their shape has to do. */

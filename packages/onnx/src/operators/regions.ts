@@ -24,27 +24,36 @@ const alignAttributes = {
   spatial_scale: 1,
 };
 
-const roiAlign = operator(3, alignAttributes, function* (g, [given, boxes, images], own, { opset }) {
-  requireRank(given, [4], "X");
-  requireRank(boxes, [2], "rois");
-  const [x, regions] = [widen(g, given), widen(g, boxes)];
+/** How the regions are sampled along one spatial axis. */
+interface Side {
+  readonly bins: number;
+  readonly start: Term;
+  readonly bin: Term;
+  /** How many samples each region takes in a bin. */
+  readonly samples: Term;
+}
+
+function sidesOf(g: Importer, regions: Term, own: a.Values<typeof alignAttributes>, opset: number): Side[] {
   const isCentred = opset >= 16 && own.coordinate_transformation_mode === "half_pixel";
-  const sides = [own.output_height, own.output_width].map((bins, n) => {
+  return [own.output_height, own.output_width].map((bins, n) => {
     const [start, end] = [1 - n, 3 - n].map((place) =>
       plus(g, scaled(g, column(g, regions, place), own.spatial_scale), isCentred ? -0.5 : 0),
     ) as [Term, Term];
-    const extent = isCentred ? g.sub(end, start) : g.maximum(g.sub(end, start), g.like(x, 1));
-    const bin = g.div(extent, g.like(x, bins));
-    return { bins, start, bin, samples: own.sampling_ratio > 0 ? g.like(x, own.sampling_ratio) : g.ceil(bin) };
+    const extent = isCentred ? g.sub(end, start) : g.maximum(g.sub(end, start), g.like(regions, 1));
+    const bin = g.div(extent, g.like(regions, bins));
+    return { bins, start, bin, samples: own.sampling_ratio > 0 ? g.like(regions, own.sampling_ratio) : g.ceil(bin) };
   });
-  // Every region gets as many samples as the one that needs most, and those that it does not need are masked.
-  const most: Dim[] = [];
-  for (const { samples } of sides) {
-    const counts = g.pad(g.reshape(samples, [dims.product(samples.dims)]), [[0, 1]], 1);
-    most.push(own.sampling_ratio > 0 ? own.sampling_ratio : yield* g.measure(g.cast(g.max(counts), "i32")));
-  }
+}
 
-  const count = regions.dims[0]!;
+function align(
+  g: Importer,
+  x: Term,
+  images: Term,
+  sides: readonly Side[],
+  most: readonly Dim[],
+  own: a.Values<typeof alignAttributes>,
+): Term {
+  const count = sides[0]!.start.dims[0]!;
   const axes = sides.map(({ bins, start, bin, samples }, n) => {
     const steps = counting(g, x, most[n]!, 2);
     const within = g.div(g.mul(plus(g, steps, 0.5), bin), g.maximum(samples, g.like(x, 1)));
@@ -78,11 +87,25 @@ const roiAlign = operator(3, alignAttributes, function* (g, [given, boxes, image
   const perRegion = g.reshape(sampleCount, [dims.product(sampleCount.dims), 1, 1, 1]);
   if (own.mode === "avg") {
     const sums = g.sum(byBin(weighted.reduce((left, right) => g.add(left, right))), [3, 5]);
-    return g.cast(g.div(sums, g.maximum(perRegion, g.like(x, 1))), given.shape.dtype);
+    return g.div(sums, g.maximum(perRegion, g.like(x, 1)));
   }
   const greatest = weighted.reduce((left, right) => g.maximum(left, right));
   const used = g.where(g.and(axes[0]!.isUsed, axes[1]!.isUsed), greatest, g.like(x, -Infinity));
-  return g.cast(g.where(g.eq(perRegion, g.like(x, 0)), g.like(x, 0), g.max(byBin(used), [3, 5])), given.shape.dtype);
+  return g.where(g.eq(perRegion, g.like(x, 0)), g.like(x, 0), g.max(byBin(used), [3, 5]));
+}
+
+const roiAlign = operator(3, alignAttributes, function* (g, [x, regions, images], own, { opset }) {
+  requireRank(x, [4], "X");
+  requireRank(regions, [2], "rois");
+  const sides = sidesOf(g, widen(g, regions), own, opset);
+  // Every region gets as many samples as the one that needs most, and those that it does not need are masked.
+  const most: Dim[] = [];
+  for (const { samples } of sides) {
+    const counts = g.pad(g.reshape(samples, [dims.product(samples.dims)]), [[0, 1]], 1);
+    most.push(own.sampling_ratio > 0 ? own.sampling_ratio : yield* g.measure(g.cast(g.max(counts), "i32")));
+  }
+
+  return yield* g.patiently(() => g.cast(align(g, widen(g, x), images, sides, most, own), x.shape.dtype));
 });
 
 const maxRoiPool = widening(2, { pooled_shape: a.required(a.numbers), spatial_scale: 1 }, (g, [x, regions], own) => {

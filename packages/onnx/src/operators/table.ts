@@ -62,11 +62,18 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
   }),
 );
 
-/** The operators that `loadOnnx` takes, in alphabetical order, each with any limit that it has. */
-export function supportedOperators(): { name: string; attributes: string[]; note: string | undefined }[] {
-  return Array.from(OPERATORS, ([name, { attributes, note }]) => ({
-    name,
-    attributes: Object.keys(attributes).sort(),
-    note,
-  })).sort((a, b) => (a.name < b.name ? -1 : 1));
+export interface SupportedOperator {
+  readonly name: string;
+  /** A model that gives it any other attribute is refused. */
+  readonly attributes: readonly string[];
+  readonly note: string | undefined;
+}
+
+/** The operators that `loadOnnx` takes, in alphabetical order. */
+export function supportedOperators(): SupportedOperator[] {
+  return [...OPERATORS.keys()].sort().map((name) => {
+    const { attributes, note, refusedInputs } = OPERATORS.get(name)!;
+    const notes = [note, refusedInputs && `No input ${Object.values(refusedInputs).join(", ")}`].filter(Boolean);
+    return { name, attributes: Object.keys(attributes).sort(), note: notes.join(". ") || undefined };
+  });
 }

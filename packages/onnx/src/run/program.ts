@@ -84,6 +84,12 @@ class Cursor {
   }
 }
 
+export interface OnlyStage {
+  readonly stage: Stage;
+  /** The likely answers, such as `"length <= 512"`. */
+  readonly assumptions: readonly string[];
+}
+
 /** A model's imports, each made when a run first needs it. */
 export class Program {
   private readonly source: SourceModel;
@@ -95,14 +101,19 @@ export class Program {
   }
 
   /** The one stage that the model is for the likely answers, unless it has to see its inputs first. */
-  onlyStage(shapes: readonly Nested<Shape>[]): Stage | undefined {
+  onlyStage(shapes: readonly Nested<Shape>[]): OnlyStage | undefined {
     const cursor = this.cursor(shapes);
     try {
+      const assumptions: string[] = [];
       let step = cursor.advance();
-      for (; step.kind === "compare"; step = cursor.advance()) cursor.answer(step.likely);
+      for (; step.kind === "compare"; step = cursor.advance()) {
+        const sign = (step.relation === "equal" ? ["!=", "=="] : [">", "<="])[Number(step.likely)];
+        assumptions.push(`${dims.format(step.left)} ${sign} ${dims.format(step.right)}`);
+        cursor.answer(step.likely);
+      }
       if (step.kind !== "stage") return undefined;
       cursor.answer(undefined);
-      return cursor.advance().kind === "end" ? step : undefined;
+      return cursor.advance().kind === "end" ? { stage: step, assumptions } : undefined;
     } finally {
       this.ends.set(cursor.fork, cursor.fork);
     }

@@ -13,7 +13,7 @@ import {
 } from "../attention.ts";
 import * as a from "../attributes.ts";
 import { requireRank, withLength } from "../axes.ts";
-import { type Operator, type Operators, operator } from "../operator.ts";
+import { type Inputs, type Operator, type Operators, operator } from "../operator.ts";
 import { projectQuantized } from "./quantization.ts";
 
 const common = { num_heads: a.required(a.number), scale: 0, unidirectional: 0, mask_filter_value: -10000 };
@@ -108,10 +108,8 @@ const groupAttributes = {
 };
 
 /** Its cache is either exactly as long as the past, or preallocated. Each batch has a length of its own. */
-const groupQuery = operator(1, groupAttributes, function* (g, inputs, own) {
-  const [query, key, value, pastKey, pastValue, lastPlaces, totalLength, cos, sin, positionIds, bias, sinks] = inputs;
-  if (!lastPlaces || !totalLength) throw new FormatError("it lacks seqlens_k or total_sequence_length");
-  const total = yield* g.measure(totalLength);
+function attendGrouped(g: Importer, inputs: Inputs, total: Dim, own: a.Values<typeof groupAttributes>): Term[] {
+  const [query, key, value, pastKey, pastValue, lastPlaces, , cos, sin, positionIds, bias, sinks] = inputs;
   const heads = [own.num_heads, own.kv_num_heads, own.kv_num_heads];
   const parts = key
     ? [query, key, value].map((x, n) => splitHeads(g, x, heads[n]))
@@ -150,6 +148,12 @@ const groupQuery = operator(1, groupAttributes, function* (g, inputs, own) {
     sinks: sinks ?? (own.smooth_softmax > 0 ? g.like(q!, 0) : undefined),
   };
   return [mergeHeads(g, attend(g, q!, cached[0]!, cached[1]!, options)[0]), ...cached];
+}
+
+const groupQuery = operator(1, groupAttributes, function* (g, inputs, own) {
+  if (!inputs[5] || !inputs[6]) throw new FormatError("it lacks seqlens_k or total_sequence_length");
+  const total = yield* g.measure(inputs[6]);
+  return yield* g.patiently(() => attendGrouped(g, inputs, total, own));
 });
 
 const rotaryEmbedding = operator(
