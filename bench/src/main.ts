@@ -2,19 +2,22 @@ import { availableTargets, cpu } from "@rlx/runtime-cpu";
 import { type Case, titleOf } from "./case.ts";
 import { isPeer } from "./engines/engine.ts";
 import { EngineProcess } from "./harness/engine-process.ts";
-import { measureFirstRun, measureLimits, measurePeakMemory, measureStartUp } from "./harness/probes.ts";
+import { measureFirstRun, measureGrowth, measureLimits, measurePeakMemory, measureStartUp } from "./harness/probes.ts";
 import { race } from "./harness/race.ts";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.ts";
 import { describeEnvironment } from "./report/environment.ts";
-import { memoryGoal, modelGoals, speedGoals, startUpGoal } from "./report/goals.ts";
+import { growthGoal, memoryGoal, modelGoals, speedGoals, startUpGoal } from "./report/goals.ts";
 import { type CaseResult, Printer } from "./report/printer.ts";
 import { rowsOf } from "./report/rows.ts";
-import { casesOf } from "./suites/index.ts";
+import { casesOf, type SuiteName } from "./suites/index.ts";
 
-/** The titles of the headline's measurements that take a whole process. */
-const PROBES = ["start-up", "memory"] as const;
+/** The titles of the measurements that take a whole process. */
+const PROBES: Partial<Record<SuiteName, readonly string[]>> = {
+  headline: ["start-up", "memory"],
+  training: ["growth"],
+};
 
-async function run(options: Options, cases: readonly Case[], probes: readonly (typeof PROBES)[number][]) {
+async function run(options: Options, cases: readonly Case[], probes: readonly string[]) {
   const { suite, seed, threads, targets, peers, pace, python, folders } = options;
   const printer = new Printer(options, cases.map(titleOf), options.output === "json" ? () => {} : console.log);
   const environment = describeEnvironment(peers, python);
@@ -46,11 +49,13 @@ async function run(options: Options, cases: readonly Case[], probes: readonly (t
 
   const startUps = probes.includes("start-up") ? targets.map((target) => measureStartUp(target, threads)) : [];
   const peaks = probes.includes("memory") ? targets.map((target) => measurePeakMemory(target, threads)) : [];
+  const growths = probes.includes("growth") ? targets.map((target) => measureGrowth(target, threads)) : [];
   const rows = suite === "ops" ? [] : results.flatMap((result) => result.rows);
   const goals = [
     ...targets.flatMap((target) => (suite === "models" ? modelGoals : speedGoals)(target, rows)),
     ...startUps.map(startUpGoal),
     ...peaks.map(memoryGoal),
+    ...growths.map(growthGoal),
   ];
   printer.conclusion(results, goals);
   return {
@@ -64,6 +69,7 @@ async function run(options: Options, cases: readonly Case[], probes: readonly (t
     firstRuns,
     startUps,
     peaks,
+    growths,
     goals,
   };
 }
@@ -75,7 +81,7 @@ async function main(): Promise<void> {
   if (options.device === "webgpu") return (await import("./gpu/race.ts")).raceOnGpu(options);
 
   const cases = casesOf(options).filter((benchmark) => filter.test(titleOf(benchmark)));
-  const probes = PROBES.filter((title) => suite === "headline" && filter.test(title));
+  const probes = (PROBES[suite] ?? []).filter((title) => filter.test(title));
   const titles = [...cases.map(titleOf), ...probes];
   if (titles.length === 0) throw new UsageError(`no case of the suite ${suite} matches ${filter}`);
   if (output === "list") return console.log(titles.join("\n"));

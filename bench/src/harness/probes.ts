@@ -63,3 +63,9 @@ export function measureStartUp(target: TargetName, threads: number): StartUp {
 export function measurePeakMemory(target: TargetName, threads: number): PeakMemory {
   return { target, bytes: Number(runNode(scriptPath("probes/long-loop"), target, threads)) };
 }
+
+/** How much the resident memory grows after the first fifth of a long training loop. */
+export function measureGrowth(target: TargetName, threads: number): PeakMemory {
+  const peaks: number[] = JSON.parse(runNode(scriptPath("probes/long-training"), target, threads));
+  return { target, bytes: Math.max(...peaks) - Math.max(...peaks.slice(0, peaks.length / 5)) };
+}

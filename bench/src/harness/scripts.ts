@@ -2,7 +2,13 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 type Script =
-  "worker" | "gpu/worker" | "probes/limits" | "probes/first-result" | "probes/first-run" | "probes/long-loop";
+  | "worker"
+  | "gpu/worker"
+  | "probes/limits"
+  | "probes/first-result"
+  | "probes/first-run"
+  | "probes/long-loop"
+  | "probes/long-training";
 
 /** The bundler puts this module at the top of `dist`, where each script keeps its path under `src`. */
 export const scriptPath = (script: Script): string => fileURLToPath(new URL(`${script}.js`, import.meta.url));

@@ -99,3 +99,7 @@ export function startUpGoal({ target, milliseconds, emptyMilliseconds }: StartUp
 export function memoryGoal({ target, bytes }: PeakMemory): Goal {
   return under("peak RSS of 5,000 steps of 4 MB", target, 400e6, bytes, megabytes);
 }
+
+export function growthGoal({ target, bytes }: PeakMemory): Goal {
+  return under("growth of RSS from training step 2,000 to 10,000", target, 20e6, bytes, megabytes);
+}
