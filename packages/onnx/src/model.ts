@@ -127,8 +127,7 @@ export class OnnxModel {
     if (this.#isClosed) throw new RlxError("the model has been closed");
     signal?.throwIfAborted();
     const args = orderInputs(this.inputs, inputs);
-    this.#weights ??= await this.#onDevice(Array.from(this.#source.weights.keys(), (name) => this.params[name]!));
-    const slots = params ? await this.#onDevice(this.#ordered(params)) : this.#weights.slice();
+    const slots = params ? await this.#onDevice(this.#ordered(params)) : this.#ownWeights().slice();
     for (const [n, port] of this.inputs.entries()) {
       for (const tensor of leavesOf([args[n]!]))
         slots.push(await toDeviceTensor(await castFor(port, tensor), this.device));
@@ -146,6 +145,12 @@ export class OnnxModel {
     return this.#named(
       results.map((result) => mapNested(result, (own) => this.#placed(fromDeviceTensor(this.device, own)))),
     );
+  }
+
+  /** These do not go through `params`, whose tensors a training step may have donated. */
+  #ownWeights(): DeviceTensor[] {
+    this.#weights ??= Array.from(this.#source.weights.values(), (tensor) => this.device.upload(tensor, "shared"));
+    return this.#weights;
   }
 
   async #onDevice(tensors: readonly Tensor[]): Promise<DeviceTensor[]> {

@@ -67,6 +67,11 @@ describe("a bad file", () => {
     await expect(loadOnnx(bytes)).rejects.toThrow(message);
   });
 
+  test("that asks for an absurd table is refused, without the attempt", async () => {
+    const bytes = model(graph([], ["y = HannWindow n"], ["y"], { n: i64(2 ** 31) }));
+    await expect(loadOnnx(bytes)).rejects.toThrow(/HannWindow "y": it needs a list of 2147483648 items/);
+  });
+
   test("whose shapes cannot fit is refused at load, by node", async () => {
     const bytes = model(graph(["x f32[2, 3]"], ["y = MatMul x, x"], ["y"]));
     await expect(loadOnnx(bytes)).rejects.toThrow(/^MatMul "y": matmul: f32\[2, 3\] and f32\[2, 3\]/);

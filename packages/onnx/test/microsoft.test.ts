@@ -106,6 +106,24 @@ const rows = [
     { interleaved: 1, rotary_embedding_dim: 16, num_heads: 2 },
   ],
 
+  [
+    "DynamicQuantizeLSTM",
+    [
+      floats(4, 2, 3),
+      signed(2, 3, 8),
+      signed(2, 2, 8),
+      weights(2, 16),
+      null,
+      null,
+      null,
+      null,
+      scales(2),
+      fixed(Tensor.zeros([2], "i8")),
+      scales(2, 8),
+      fixed(Tensor.zeros([2, 8], "i8")),
+    ],
+    { outputs: "y, h, c", hidden_size: 2, direction: "bidirectional" },
+  ],
   ["DynamicQuantizeMatMul", [x, signed(16, 5), scales(5), signed(5), weights(5)]],
   ["MatMulIntegerToFloat", [bytes(2, 3, 16), signed(16, 5), scales(1), scales(5), bytes(1), signed(5), weights(5)]],
   [

@@ -1,5 +1,5 @@
 import { reference } from "@rlx/runtime";
-import { DataError, jit, Tensor, valueAndGrad, vmap } from "@rlx/tensor";
+import { DataError, jit, mapTree, Tensor, valueAndGrad, vmap } from "@rlx/tensor";
 import { describe, expect, test } from "vitest";
 import { loadOnnx } from "../src/index.ts";
 import { f32, floats, graph, i32, i64, model, node } from "./build.ts";
@@ -63,6 +63,13 @@ describe("apply", () => {
     const [loss, grads] = jit(valueAndGrad((params) => own.apply(params, { ids }).y.square().sum()))(own.params);
     const [expectedLoss, expected] = valueAndGrad((params) => byHand(params, ids).square().sum())(own.params);
     await expectSameOutputs({ loss, ...grads }, { loss: expectedLoss, ...expected });
+  });
+
+  test("never lets a step that donates the params change what run gives", async () => {
+    const own = await loadOnnx(bytes);
+    const moved = jit((params) => mapTree(params, (x) => x.add(1)), { donate: [0] })(own.params);
+    expect(moved.b.dataSync()).toEqual(weights.b.add(1).dataSync());
+    await expectSameOutputs(await own.run({ ids }), { y: byHand(weights, ids) });
   });
 
   test("works under vmap", async () => {

@@ -1,4 +1,4 @@
-import { type Dim, Graph, inline, type Shape, sameShape, shape } from "@rlx/ir";
+import { type Dim, formatShape, Graph, inline, type Shape, sameShape, shape } from "@rlx/ir";
 import { ancestry, emit, isLiteral } from "./emit.ts";
 import { type Importer, Unstructured } from "./importer.ts";
 import type { Importing } from "./steps.ts";
@@ -13,7 +13,7 @@ export interface Body {
 /** Only tensors can pass in and out of the IR's loops and branches. */
 export function tensorsOnly(items: readonly Item[]): readonly Term[] {
   if (items.every((item) => item instanceof Term)) return items;
-  throw new Unstructured();
+  throw new Unstructured("a sequence or an optional value passes through a subgraph");
 }
 
 /** Builds a body from arguments of these shapes. */
@@ -49,7 +49,8 @@ export function closeOver(g: Importer, bodies: Readonly<Record<string, Body>>): 
 export function sameAs(g: Importer, terms: readonly Term[], earlier: readonly Term[]): Term[] {
   return earlier.map(({ shape: type }, n) => {
     const term = terms[n] && g.conform(terms[n], type.dims);
-    if (!term || !sameShape(term.shape, type)) throw new Unstructured();
+    if (!term || !sameShape(term.shape, type))
+      throw new Unstructured(`a state of ${formatShape(type)} changes its type in a step`);
     return term;
   });
 }

@@ -50,7 +50,7 @@ export class Importer extends FoldingBuilder {
     if (!x.varies && !this.answers.has(x)) this.answers.set(x, evaluateNow(x));
     const answer = this.answers.get(x);
     if (answer) return answer;
-    if (x.level > 0) throw new Unstructured();
+    if (x.level > 0) throw new Unstructured("the data of a step decides a shape");
     throw new Question(() => this.read(x));
   }
 
@@ -139,7 +139,7 @@ export class Importer extends FoldingBuilder {
 
   /** The slots of some terms. A stage that computes them also keeps what later nodes need, or they would redo its work. */
   private *computed(terms: readonly Term[], kept: readonly Item[]): Importing<number[]> {
-    if (this.level > 0) throw new Unstructured();
+    if (this.level > 0) throw new Unstructured("the data of a step decides a shape");
     const wanted = terms.filter(({ recipe }) => recipe.kind !== "slot");
     if (wanted.length === 0) return terms.map(slotOf);
     const live = [...kept, ...this.scopes.flatMap((scope) => [...scope.values()])].flatMap(termsOf);

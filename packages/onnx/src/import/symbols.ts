@@ -1,6 +1,9 @@
 import { type Dim, dims, ShapeError } from "@rlx/ir";
 import { type Comparison, type Importing, Question } from "./steps.ts";
 
+/** A limit this high is an exporter's way to write "no limit". */
+const UNLIKELY_SIZE = 10 ** 6;
+
 /** What one import knows about symbolic sizes. Whatever it cannot prove it asks, so each run checks it. */
 export class Symbols {
   /** The symbols that still stand for any size. */
@@ -70,7 +73,7 @@ export class Symbols {
     // Sizes from data fall on either side from run to run, and many comparisons would make countless variants.
     const isFromData = [left, right].flatMap(dims.symbols).some((symbol) => this.fromData.has(symbol));
     if (isFromData && dims.atMost(0, left) && dims.atMost(0, right)) return this.least(left, right);
-    return this.atMost(left, right) ? left : right;
+    return this.atMost(left, right, typeof left !== "number" || left < UNLIKELY_SIZE) ? left : right;
   }
 
   /** The greater size, which is likely to be the first. */

@@ -62,6 +62,7 @@ class Walker {
     for (const { name } of graph.outputs) lastUsers.delete(name);
     const results = new Set(graph.outputs.map(({ name }) => name));
 
+    const { place } = g;
     g.scopes.push(scope);
     try {
       for (const node of graph.nodes) {
@@ -77,6 +78,7 @@ class Walker {
       return graph.outputs.map(({ name }) => scope.get(name));
     } finally {
       g.scopes.pop();
+      g.place = place;
     }
   }
 

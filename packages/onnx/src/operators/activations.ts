@@ -1,8 +1,8 @@
-import { isFloat } from "@rlx/ir";
 import type { Importer } from "../import/importer.ts";
 import type { Term } from "../import/term.ts";
 import * as a from "./attributes.ts";
 import { along, asMatrix, axisOf } from "./axes.ts";
+import { plus, throughFloat } from "./elementwise.ts";
 import { type Operator, type Operators, operator, widening } from "./operator.ts";
 
 export const scaled = (g: Importer, x: Term, factor: number): Term => (factor === 1 ? x : g.mul(x, g.like(x, factor)));
@@ -79,11 +79,12 @@ export const activationOperators: Operators = {
     const slope = opset < 7 && given.rank === 1 && x.rank > 2 ? along(g, given, 1, x.rank) : given;
     return g.where(g.lt(x, g.like(x, 0)), g.mul(x, slope), x);
   }),
-  Shrink: widening(1, { bias: 0, lambd: 0.5 }, (g, [given], { bias, lambd }) => {
-    const x = isFloat(given.shape.dtype) ? given : g.cast(given, "f64");
-    const above = g.where(g.gt(x, g.like(x, lambd)), g.sub(x, g.like(x, bias)), g.like(x, 0));
-    return g.cast(g.where(g.lt(x, g.like(x, -lambd)), g.add(x, g.like(x, bias)), above), given.shape.dtype);
-  }),
+  Shrink: widening(1, { bias: 0, lambd: 0.5 }, (g, [given], { bias, lambd }) =>
+    throughFloat(g, given, (x) => {
+      const above = g.where(g.gt(x, g.like(x, lambd)), plus(g, x, -bias), g.like(x, 0));
+      return g.where(g.lt(x, g.like(x, -lambd)), plus(g, x, bias), above);
+    }),
+  ),
 
   Softmax: alongAxis((g, x, axis) => g.softmax(x, axis)),
   LogSoftmax: alongAxis((g, x, axis) => g.logSoftmax(x, axis)),

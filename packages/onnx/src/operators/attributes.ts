@@ -49,9 +49,11 @@ export const tensor: Reader<StoredTensor | undefined> = reader(
   [Kind.TENSOR, Kind.SPARSE_TENSOR],
   ({ t, sparseTensor }, { tensors }) => (t ? tensors.dense(t) : sparseTensor && tensors.sparse(sparseTensor)),
 );
-export const graph: Reader<SourceGraph> = required(
-  reader([Kind.GRAPH], ({ g }, { subgraphs }) => g && subgraphs.get(g)),
+export const optionalGraph: Reader<SourceGraph | undefined> = reader(
+  [Kind.GRAPH],
+  ({ g }, { subgraphs }) => g && subgraphs.get(g),
 );
+export const graph: Reader<SourceGraph> = required(optionalGraph);
 
 /** For an attribute that changes nothing for the dtypes that RLX has, or only hints at an implementation. */
 export const ignored: Reader<undefined> = () => undefined;

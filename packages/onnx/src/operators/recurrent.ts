@@ -40,7 +40,11 @@ interface Direction {
   readonly clip: Activate;
 }
 
+/** Multiplies by one direction's share of the input at `place`, which is W or R. */
+type Multiply = (x: Term, matrix: Term, place: 1 | 2, direction: number) => Term;
+
 interface Cell {
+  readonly multiply?: Multiply;
   readonly gates: number;
   readonly activations: readonly string[];
   readonly stateCount: number;
@@ -77,7 +81,8 @@ function recur(g: Importer, inputs: Inputs, own: a.Values<typeof shared>, cell: 
 
   const passes = range(0, count).map((index) => {
     const [inputBias, recurrentBias] = biases ? g.split(g.select(biases, 0, index), cell.gates * hidden) : [];
-    const product = g.matmul(x, g.transpose(g.select(weights, 0, index)));
+    const matrix = g.transpose(g.select(weights, 0, index));
+    const product = cell.multiply?.(x, matrix, 1, index) ?? g.matmul(x, matrix);
     const projected = inputBias
       ? g.add(product, cell.keepsBias ? inputBias : g.add(inputBias, recurrentBias!))
       : product;
@@ -107,17 +112,18 @@ function recur(g: Importer, inputs: Inputs, own: a.Values<typeof shared>, cell: 
   return [own.layout ? g.transpose(outputs, [2, 0, 1, 3]) : outputs, ...states];
 }
 
-const lstmAttributes = { ...shared, input_forget: 0 };
+export const lstmAttributes = { ...shared, input_forget: 0 };
 
-function lstm(g: Importer, inputs: Inputs, own: a.Values<typeof lstmAttributes>): Term[] {
+export function lstm(g: Importer, inputs: Inputs, own: a.Values<typeof lstmAttributes>, multiply: Multiply): Term[] {
   return recur(g, inputs, own, {
+    multiply,
     gates: 4,
     activations: ["Sigmoid", "Tanh", "Tanh"],
     stateCount: 2,
     stepFor({ index, hidden, recurrence, activations: [f, candidateOf, outputOf], clip }) {
       const peepholes = inputs[7] ? g.split(g.select(inputs[7], 0, index), hidden) : [];
       return (projected, [h, c]) => {
-        const sums = g.split(g.add(g.matmul(h!, recurrence), projected), hidden, 1);
+        const sums = g.split(g.add(multiply(h!, recurrence, 2, index), projected), hidden, 1);
         const gate = (n: number, seen: Term): Term =>
           f!(clip(peepholes[n] ? g.add(sums[n]!, g.mul(peepholes[n], seen)) : sums[n]!));
         const input = gate(0, c!);
@@ -167,4 +173,8 @@ const rnn = widening(3, shared, (g, inputs, own) =>
   }),
 );
 
-export const recurrentOperators: Operators = { LSTM: widening(3, lstmAttributes, lstm), GRU: gru, RNN: rnn };
+export const recurrentOperators: Operators = {
+  LSTM: widening(3, lstmAttributes, (g, inputs, own) => lstm(g, inputs, own, (x, matrix) => g.matmul(x, matrix))),
+  GRU: gru,
+  RNN: rnn,
+};

@@ -4,6 +4,7 @@ import { controlOperators } from "./control.ts";
 import { convolutionOperators } from "./convolution.ts";
 import { creationOperators } from "./creation.ts";
 import { elementwiseOperators } from "./elementwise.ts";
+import { flexAttentionOperators } from "./flex-attention.ts";
 import { fourierAndDetOperators } from "./fourier-and-det.ts";
 import { indexingOperators } from "./indexing.ts";
 import { linearAttentionOperators } from "./linear-attention.ts";
@@ -39,6 +40,7 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
     ...convolutionOperators,
     ...creationOperators,
     ...elementwiseOperators,
+    ...flexAttentionOperators,
     ...fourierAndDetOperators,
     ...indexingOperators,
     ...linearAttentionOperators,

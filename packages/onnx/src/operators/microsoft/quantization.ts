@@ -4,7 +4,7 @@ import type { Term } from "../../import/term.ts";
 import { range } from "../../lists.ts";
 import { scaled } from "../activations.ts";
 import * as a from "../attributes.ts";
-import { noted, type Operator, type Operators, operator } from "../operator.ts";
+import { type Inputs, noted, type Operator, type Operators, operator } from "../operator.ts";
 import {
   dequantize,
   dequantizeLinear,
@@ -14,6 +14,7 @@ import {
   requantize,
   saturate,
 } from "../quantization.ts";
+import { lstm, lstmAttributes } from "../recurrent.ts";
 
 /** The float product of two quantised factors. The inputs are the factors, their scales, their zero points and a bias. */
 export function projectQuantized(g: Importer, [x, y, xScale, yScale, xZero, yZero, bias]: readonly Term[]): Term {
@@ -21,6 +22,21 @@ export function projectQuantized(g: Importer, [x, y, xScale, yScale, xZero, yZer
   const product = g.cast(g.mul(sums, g.mul(g.cast(xScale!, "f32"), g.cast(yScale!, "f32"))), xScale!.shape.dtype);
   return bias ? g.add(product, bias) : product;
 }
+
+function projectDynamically(g: Importer, [x, y, yScale, yZero, bias]: readonly Term[]): Term {
+  const [steps, scale, zero] = quantizeDynamically(g, x!);
+  return projectQuantized(g, [steps, y!, scale, yScale!, zero, yZero!, bias!]);
+}
+
+/** Its W and R are transposed, and their scales and zero points follow the inputs of LSTM. */
+const dynamicLstm = operator(3, lstmAttributes, (g, inputs, own) => {
+  if (range(8, 12).some((n) => !inputs[n])) throw new FormatError("it lacks a scale or a zero point");
+  const standard = inputs.map((x, n) => (n === 1 || n === 2 ? g.swapAxes(x, 1, 2) : x)) as readonly Term[] as Inputs;
+  return lstm(g, standard, own, (x, matrix, place, direction) => {
+    const parameters = inputs.slice(6 + 2 * place, 8 + 2 * place).map((term) => g.select(term, 0, direction));
+    return projectDynamically(g, [x, matrix, ...parameters]);
+  });
+});
 
 /** The fields of each byte, lowest first, as `[rows, fields]`. */
 function unpack(g: Importer, bytes: Term, rows: Dim, bits: number): Term {
@@ -90,10 +106,8 @@ export const quantizationOperators: Operators = {
   QuantizeLinear: quantizeLinear,
   DequantizeLinear: dequantizeLinear,
   MatMulIntegerToFloat: operator(4, {}, projectQuantized),
-  DynamicQuantizeMatMul: operator(3, {}, (g, [x, y, yScale, yZero, bias]) => {
-    const [steps, scale, zero] = quantizeDynamically(g, x);
-    return projectQuantized(g, [steps, y, scale, yScale, zero, yZero, bias]);
-  }),
+  DynamicQuantizeMatMul: operator(3, {}, projectDynamically),
+  DynamicQuantizeLSTM: dynamicLstm,
   MatMulNBits: noted("The weights are expanded to the input's dtype", {
     ...matMulNBits,
     refusedInputs: { 4: "g_idx" },
