@@ -34,7 +34,7 @@ export function openRlx(target: TargetName, threads: number): Engine {
 
 async function imported(file: string, inputs: Tensors): Promise<Prepared> {
   const model = await (await import("@rlx/onnx")).loadOnnx(file);
-  const view: Step = async () => Object.values(await model.run(inputs))[0]!.view();
+  const view: Step = async () => (await model.run(inputs))[model.outputs[0]!.name]!.view();
   return { steps: new Map([["onnx view", view]]) };
 }
 

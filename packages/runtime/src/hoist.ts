@@ -1,4 +1,7 @@
 import { Segment } from "./control/stages.ts";
+import type { Tensors } from "./control/task.ts";
+import type { DeviceTensor } from "./device.ts";
+import type { Routine } from "./routine.ts";
 import { hasSymbols, isView, type Lowered, type LoweredGraph } from "./simplify/lowered.ts";
 
 /** What a graph computes from its params alone, and the rest, which takes those results as further params. */
@@ -26,17 +29,22 @@ function fixedValues(values: readonly Lowered[]): Map<Lowered, number> {
 
 /** Splits off the work on params, such as dequantising weights, if there is any. */
 export function hoist(name: string, graph: LoweredGraph): Hoisted | undefined {
-  const { values, outputs, declared } = graph;
+  const { values, outputs, declared, controls } = graph;
   if (!declared.some(({ op }) => op.kind === "input")) return undefined;
   const reads = fixedValues(values);
+  // A loop takes its operands from memory, so even a view is work.
+  const operands = new Set(controls.flatMap(({ inputs }) => inputs));
   // A value that is far larger than what it is made from costs less as a part of its user's kernel.
   const isWorthKeeping = (value: Lowered): boolean =>
     value.inputs.length > 0 &&
-    !isView(value.op) &&
+    (!isView(value.op) || operands.has(value)) &&
     reads.has(value) &&
     reads.get(value)! * 2 >= Math.max(1, value.shape.numElements!);
 
-  const [needed, neededOnce] = [new Set([...outputs, ...declared]), new Set<Lowered>()];
+  const [needed, neededOnce] = [
+    new Set([...outputs, ...declared, ...operands, ...values.filter(({ op }) => op.kind === "input")]),
+    new Set<Lowered>(),
+  ];
   const kept = new Set<Lowered>();
   for (const value of values.toReversed()) {
     if (needed.has(value) && isWorthKeeping(value)) kept.add(value);
@@ -59,9 +67,44 @@ export function hoist(name: string, graph: LoweredGraph): Hoisted | undefined {
   const copyOf = (value: Lowered): Lowered => copies.get(value)!;
   const rest = {
     ...graph,
+    controls: controls.map((own) => ({
+      ...own,
+      inputs: own.inputs.map(copyOf),
+      results: own.results.map((result) => result && copyOf(result)),
+    })),
     values: [...copies.values()],
     outputs: outputs.map(copyOf),
     declared: [...declared, ...once.results].map(copyOf),
   };
   return { once, rest };
+}
+
+const serialNumbers = new WeakMap<DeviceTensor, number>();
+let nextSerialNumber = 0;
+
+function serialNumberOf(tensor: DeviceTensor): number {
+  if (!serialNumbers.has(tensor)) serialNumbers.set(tensor, nextSerialNumber++);
+  return serialNumbers.get(tensor)!;
+}
+
+/** Runs the work on params when they have changed. Its results live no longer than the first of those params. */
+export function derivation(
+  { inputs }: Segment,
+  declared: readonly Lowered[],
+  routine: Routine,
+): (args: Tensors) => Tensors {
+  const placeOf = new Map(declared.map((value, place) => [value, place]));
+  const places = inputs.map((input) => placeOf.get(input)!);
+  let latest = new WeakMap<object, { numbers: number[]; results: Tensors }>();
+  return (args) => {
+    const params = places.map((place) => args[place]!);
+    const numbers = params.map(serialNumberOf);
+    const known = latest.get(params[0] ?? routine);
+    if (known?.numbers.every((number, i) => number === numbers[i])) return known.results;
+    const executable = routine.prepare(new Map());
+    const results = executable.runSync(params);
+    executable.close?.();
+    latest = new WeakMap([[params[0] ?? routine, { numbers, results }]]);
+    return results;
+  };
 }

@@ -85,9 +85,20 @@ function sumOf(terms: readonly Term[]): Dim {
   return isSymbol && typeof factors[0] === "string" ? factors[0] : new DerivedDim(sorted);
 }
 
+const MOST_REMEMBERED = 4096;
+const results = new Map<string, Dim>();
+
+/** A model's layers work out the same few sizes again and again. */
+function remembered(a: Dim, sign: string, b: Dim, compute: (a: Dim, b: Dim) => Dim): Dim {
+  const key = `${format(a)}\n${sign}${format(b)}`;
+  if (results.size === MOST_REMEMBERED) results.clear();
+  if (!results.has(key)) results.set(key, compute(a, b));
+  return results.get(key)!;
+}
+
 function add(a: Dim, b: Dim): Dim {
   if (typeof a === "number" && typeof b === "number") return a + b;
-  return b === 0 ? a : sumOf([...termsOf(a), ...termsOf(b)]);
+  return b === 0 ? a : a === 0 ? b : remembered(a, "+", b, () => sumOf([...termsOf(a), ...termsOf(b)]));
 }
 
 function sub(a: Dim, b: Dim): Dim {
@@ -98,6 +109,10 @@ function mul(a: Dim, b: Dim): Dim {
   // Adding 0 turns -0 into 0.
   if (typeof a === "number" && typeof b === "number") return a * b + 0;
   if (a === 1 || b === 1) return a === 1 ? b : a;
+  return remembered(a, "*", b, multiplyTerms);
+}
+
+function multiplyTerms(a: Dim, b: Dim): Dim {
   return sumOf(
     termsOf(a).flatMap((left) =>
       termsOf(b).map((right) => ({

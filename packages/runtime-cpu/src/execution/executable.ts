@@ -8,8 +8,8 @@ import type { Crew } from "./pool.ts";
 import { Run } from "./run.ts";
 import { CpuTensor } from "./tensor.ts";
 
-/** About ten milliseconds. A shorter run blocks the event loop too briefly to be worth a hop to another thread. */
-const LEAST_BACKGROUND_CYCLES = 3e7;
+/** About a frame of a display. A shorter run blocks the event loop too briefly to be worth a hop to another thread. */
+const LEAST_BACKGROUND_CYCLES = 6e7;
 
 /** The layouts that one tensor keeps packed at a time. */
 const MOST_DERIVED = 4;

@@ -2,8 +2,8 @@ import type { Code, Engine, Region } from "../engine.ts";
 import { helperProgram, leaderProgram, POOL, SEAT } from "./dispatcher.ts";
 import { writeWord } from "./memory.ts";
 
-/** About a third of a millisecond, which bridges the JavaScript between two runs. Wasm has no slow `pause`. */
-const SPINS = { native: 12_000, wasm: 400_000 };
+/** About half a millisecond, which bridges the JavaScript between two runs. Wasm has no slow `pause`. */
+const SPINS = { native: 30_000, wasm: 400_000 };
 
 /** A script that does less work than this in all is done before a thread would have paid for its start. */
 const WARM_UP_CYCLES = 2e6;

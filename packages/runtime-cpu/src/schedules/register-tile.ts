@@ -24,6 +24,12 @@ export function largestTile(target: Target, type: LaneType): TileShape {
 export const heightsOf = ({ rows }: TileShape): number[] => [rows, ...[4, 2].filter((height) => height < rows)];
 export const widthsOf = ({ vectors }: TileShape): number[] => [4, 2, 1].filter((width) => width <= vectors);
 
+/** The widths that cover exactly so many vectors of columns. A weight fixes that number, and less code compiles sooner. */
+export function widthsFor({ vectors }: TileShape, count: number): number[] {
+  const whole = Math.ceil(count);
+  return [...(whole >= vectors ? [vectors] : []), ...(whole % vectors > 0 ? [whole % vectors] : [])];
+}
+
 /** Runs `body` for the smallest of the sizes, given largest first, that is at least `needed / unit`. */
 export function withSize(
   k: Builder,

@@ -1,6 +1,7 @@
 import { type Graph, type Node, ShapeError } from "@rlx/ir";
 import type { Device, DeviceTensor } from "../device.ts";
-import { checkDTypes, type Routine, straightRoutine } from "../routine.ts";
+import { derivation, hoist } from "../hoist.ts";
+import { checkDTypes, type Routine, straightRoutine, withFurtherArguments } from "../routine.ts";
 import type { Lowered, LoweredGraph } from "../simplify/lowered.ts";
 import { simplify } from "../simplify/simplify.ts";
 import { sizeChecker } from "../size-checks.ts";
@@ -15,12 +16,16 @@ import { call, TaskExecutable } from "./task.ts";
  */
 export function compileRoutine(graph: Graph, device: Device, origins?: ReadonlyMap<Node, Node>): Routine {
   const lowered = simplify(graph, device.capabilities, origins);
-  const routine = (lowered.hadControls ? stagedRoutine : straightRoutine)(graph, lowered, device);
+  checkDTypes(lowered, device);
+  const { once, rest = lowered } = hoist(graph.name, lowered) ?? {};
+  const routine = (lowered.hadControls ? stagedRoutine : straightRoutine)(graph, rest, device);
+  const derive = once && derivation(once, lowered.declared, compileRoutine(once.graph, device, once.origins));
   return {
     ...routine,
     prepare(sizes, donated) {
       try {
-        return routine.prepare(sizes, donated);
+        const executable = routine.prepare(sizes, donated);
+        return derive ? withFurtherArguments(executable, derive) : executable;
       } catch (error) {
         if (!(error instanceof ShapeError) || sizes.size === 0) throw error;
         // A decomposition for symbols may not hold where one is 0. With numbers, only the user's own mistake is left.
@@ -31,7 +36,6 @@ export function compileRoutine(graph: Graph, device: Device, origins?: ReadonlyM
 }
 
 function stagedRoutine(source: Graph, lowered: LoweredGraph, device: Device): Routine {
-  checkDTypes(lowered, device);
   const stages = stagesOf(source.name, lowered).map((stage) => ({
     inputs: stage.inputs,
     results: stage.results,

@@ -14,6 +14,10 @@ export interface Compiler {
 /** A loop this short gains less from packing its invariants once than keeping the packed copies costs. */
 const SHORT_LOOP = 2;
 
+/** A body of so few kernels costs less than the run around it, so a long scan takes several steps in each run. */
+const SMALL_BODY = 8;
+const UNROLL = 8;
+
 const outlivesRun = ({ op }: Lowered): boolean => op.kind === "param" || op.kind === "constant";
 
 /** Declares a value for each operand. One that `lasts` is a param, which a device may prepare once. */
@@ -98,35 +102,48 @@ function scan(op: OpOfKind<"scan">, { inputs, results, shapes }: Control, compil
   const isShort = typeof length === "number" && length <= SHORT_LOOP;
   const stacked = [...results.keys()].filter((i) => i >= carryCount && results[i]);
 
-  const g = new Graph("body");
-  const operands = declare(g, inputs, (own, i) => i >= carryCount + sliceCount && (!isShort || outlivesRun(own)));
-  const position = g.input("step", shape([], "i32"));
-  const sliced = operands.map((x, i) =>
-    i >= carryCount && i < carryCount + sliceCount ? g.gather(x, position, 0) : x,
-  );
-  const outputs = inline(g, op.body, sliced);
-  g.setOutputs([...outputs.slice(0, carryCount), ...stacked.map((i) => g.unsqueeze(outputs[i]!, 0))]);
-  const step = compiler.compile(g);
+  const compileSteps = (count: number): Routine => {
+    const g = new Graph("body");
+    const operands = declare(g, inputs, (own, i) => i >= carryCount + sliceCount && (!isShort || outlivesRun(own)));
+    const first = g.input("step", shape([], "i32"));
+    const rest = operands.splice(carryCount);
+    const steps: Value[][] = [];
+    for (let done = 0; done < count; done++) {
+      const position = g.add(first, g.like(first, reverse ? -done : done));
+      const slices = rest.map((x, i) => (i < sliceCount ? g.gather(x, position, 0) : x));
+      steps.push(inline(g, op.body, [...(steps.at(-1) ?? operands).slice(0, carryCount), ...slices]));
+    }
+    const ordered = reverse ? steps.toReversed() : steps;
+    const joined = stacked.map((i) => g.concat(ordered.map((outputs) => g.unsqueeze(outputs[i]!, 0))));
+    g.setOutputs([...steps.at(-1)!.slice(0, carryCount), ...joined]);
+    return compiler.compile(g);
+  };
+  const single = compileSteps(1);
+  const unrolls = !(single.plan instanceof StagedPlan) && single.plan.kernels.length <= SMALL_BODY;
+  let several: Routine | undefined;
+  const unrolled = (): Routine => {
+    several ??= compileSteps(UNROLL);
+    return several;
+  };
 
   return {
-    plan: new StagedPlan(op.body, `${dims.format(length)} times`, [step.plan]),
-    needsWaiting: step.needsWaiting,
+    plan: new StagedPlan(op.body, `${dims.format(length)} times`, [single.plan]),
+    needsWaiting: single.needsWaiting,
     prepare(sizes) {
       const count = dims.evaluate(length, sizes);
-      const body = onDemand(device, () => step.prepare(sizes));
+      const [one, many] = [() => single, unrolled].map((routine) => onDemand(device, () => routine().prepare(sizes)));
       const stackers = stacked.map((i) => new Stacker(compiler, shapes[i]!, sizes, reverse));
-      return new TaskExecutable(device, [body, ...stackers], function* (args) {
+      return new TaskExecutable(device, [one!, many!, ...stackers], function* (args) {
         const rest = args.slice(carryCount);
         const pieces = stackers.map((): DeviceTensor[] => []);
         let carries = args.slice(0, carryCount);
-        for (let done = 0; done < count; done++) {
+        for (let done = 0; done < count; ) {
+          const steps = unrolls && count >= 2 * UNROLL && count - done >= UNROLL ? UNROLL : 1;
           const storage = Int32Array.of(reverse ? count - 1 - done : done);
-          carries = yield* call(body, [
-            ...carries,
-            ...rest,
-            device.upload({ dtype: "i32", shape: [], storage }, "shared"),
-          ]);
+          const position = device.upload({ dtype: "i32", shape: [], storage }, "shared");
+          carries = yield* call(steps > 1 ? many! : one!, [...carries, ...rest, position]);
           for (const [i, slice] of carries.splice(carryCount).entries()) yield* stackers[i]!.push(pieces[i]!, slice);
+          done += steps;
         }
         for (const [i, place] of stacked.entries()) carries[place] = yield* stackers[i]!.finish(pieces[i]!);
         return carries;

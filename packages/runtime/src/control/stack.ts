@@ -7,7 +7,7 @@ import { call, type Task } from "./task.ts";
 /** How many pieces one run joins. Each element is copied once for each level of that tree. */
 const FAN_IN = 32;
 
-/** Joins the slices that a scan gives for one result. They come with a leading axis of 1. */
+/** Joins the slices that a scan gives for one result. They come one or several at a time, along a leading axis. */
 export class Stacker {
   private readonly compiler: Compiler;
   private readonly slice: Shape;

@@ -51,6 +51,10 @@ export class TaskExecutable implements Executable {
     return step.value;
   }
 
+  mapArguments(change: (args: Tensors) => Tensors): TaskExecutable {
+    return new TaskExecutable(this.device, this.parts, (args) => this.start(change(args)));
+  }
+
   close(): void {
     for (const part of this.parts) part.close?.();
   }

@@ -9,7 +9,7 @@ import type { KernelBuilder } from "../kernel-builder.ts";
 import { schedule } from "../launch.ts";
 import { forEachVector } from "../loops.ts";
 import { Point } from "../point.ts";
-import { heightsOf, largestTile, RegisterTile, type TileShape, widthsOf, withSize } from "../register-tile.ts";
+import { heightsOf, largestTile, RegisterTile, type TileShape, withSize } from "../register-tile.ts";
 import { packPanels } from "./panels.ts";
 
 /** The numbers of one launch. Offsets count bytes into the thread's scratch memory. */
@@ -41,6 +41,8 @@ export interface ContractionVariant {
   /** Whether the second operand is in panels already. */
   readonly prepacked: boolean;
   readonly unroll: number;
+  /** The widths of register tile that are emitted, in vectors, widest first. */
+  readonly widths: readonly number[];
   readonly blocking: Blocking<Slot>;
 }
 
@@ -115,7 +117,7 @@ class Tile {
       withSize(k, heightsOf(shape), k.minus(this.rows, row), 1, (height) => {
         const panel = k.counter(panels);
         k.range(0, this.columns, shape.vectors * k.lanes, (column) => {
-          withSize(k, widthsOf(shape), k.minus(this.columns, column), k.lanes, (vectors) => {
+          withSize(k, this.variant.widths, k.minus(this.columns, column), k.lanes, (vectors) => {
             const tile = this.multiplyStrip({ rows: height, vectors }, row, panel, block.length, segmentsEnd);
             const corner = k.pointer(sums, k.times(column, laneBytes(this.type)));
             const rowBytes = this.size("sumRowBytes");
@@ -150,7 +152,7 @@ class Tile {
       stride: k.strideBytes(k.coreSites[0]!, k.innerAxes.at(-1)!),
       load: (place: Place) => k.load(this.type, place, { stride: 0 }),
     };
-    const isLargest = shape.rows === this.shape.rows && shape.vectors === this.shape.vectors;
+    const isLargest = shape.rows === this.shape.rows && shape.vectors === this.variant.widths[0];
     const panelRowBytes = this.shape.vectors * k.lanes * laneBytes(this.type);
     const entry = k.counter(this.scratch("segmentTableOffset"));
     const position = k.counter(panel);

@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { arithmeticCycles, cheapest, lanesOf, vectorCycles } from "../costs.ts";
 import { laneDType } from "../lane-dtype.ts";
 import type { Launch } from "../launch.ts";
-import { largestTile } from "../register-tile.ts";
+import { largestTile, widthsFor, widthsOf } from "../register-tile.ts";
 import { type Load, restage, sizeOf } from "../restage.ts";
 import { rowCycles, scheduleRow } from "../row.ts";
 import { block, type Problem, tileCycles } from "./blocking.ts";
@@ -168,6 +168,9 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
       prepacked,
       // A Wasm engine unrolls by itself, and older ones spill when it is done for them.
       unroll: target.name === "wasm" ? 1 : 4,
+      widths: context.operand(packed.access.buffer).lasts
+        ? widthsFor(problem.shape, column.extent / lanesOf(target))
+        : widthsOf(problem.shape),
       blocking: args.addAll(blocking),
     }),
   });
