@@ -29,7 +29,7 @@ export interface Site {
 export type Step = { readonly dtype: DType; readonly operands: readonly number[] } & (
   | { readonly kind: "load" | "coordinate"; readonly site: number }
   | { readonly kind: "literal"; readonly value: Slot }
-  /** A literal that makes better code when it is known: zero, or the count of a shift. */
+  /** A literal that makes better code when it is known: zero, a small bound, or the count of a shift. */
   | { readonly kind: "baked"; readonly value: number }
   | { readonly kind: "apply"; readonly op: ElementwiseOp; readonly fault: Slot | undefined }
   | { readonly kind: "bounded"; readonly low: Slot; readonly high: Slot; readonly fault: Slot }
@@ -51,8 +51,7 @@ export interface Blueprint {
   readonly writes: readonly Write[];
 }
 
-const isShift = (term: Term): boolean =>
-  term.kind === "apply" && (term.op.kind === "shiftLeft" || term.op.kind === "shiftRight");
+const WANTS_LITERAL: ReadonlySet<string> = new Set(["shiftLeft", "shiftRight", "maximum", "minimum"]);
 
 /** The numbers of one launch. */
 export class Arguments {
@@ -90,7 +89,13 @@ export class Arguments {
       };
       return sites.push(site) - 1;
     };
-    const shiftCounts = new Set(kernel.terms.flatMap((term) => (isShift(term) ? [term.operands[1]!] : [])));
+    const countsAndBounds = new Set(
+      kernel.terms.flatMap((term) =>
+        term.kind === "apply" && WANTS_LITERAL.has(term.op.kind) ? [term.operands[1]!] : [],
+      ),
+    );
+    const isBaked = (value: number, id: number): boolean =>
+      Object.is(value, 0) || (countsAndBounds.has(id) && Number.isInteger(value) && value > 0 && value < 64);
     const step = (term: Term, id: number): Step => {
       const { dtype, operands } = term;
       const fault = canFault(term) ? this.add({ kind: "fault", term: id }) : undefined;
@@ -100,7 +105,7 @@ export class Arguments {
         case "coordinate":
           return { kind: "coordinate", dtype, operands, site: coordinate(term.at) };
         case "literal":
-          if (Object.is(Number(term.value), 0) || (shiftCounts.has(id) && term.value >= 0 && term.value < 64)) {
+          if (isBaked(Number(term.value), id)) {
             return { kind: "baked", dtype, operands, value: Number(term.value) };
           }
           return { kind: "literal", dtype, operands, value: this.add({ kind: "scalar", dtype, value: term.value }) };

@@ -5,6 +5,7 @@ import { at, is, type Place } from "../../vector/assembler.ts";
 import { laneBytes } from "../../vector/builder.ts";
 import type { LaneType, Register, Word } from "../../vector/program.ts";
 import type { Slot } from "../blueprint.ts";
+import type { Cursor } from "../cursor.ts";
 import type { KernelBuilder } from "../kernel-builder.ts";
 import { schedule } from "../launch.ts";
 import { forEachVector } from "../loops.ts";
@@ -171,8 +172,8 @@ class Tile {
     const steps = writes.map(({ value }) => value);
     const rowSums = k.counter(sums);
     const first = k.plus(this.firstRow, strip);
-    k.range(first, k.plus(first, k.least(this.shape.rows, k.minus(this.rows, strip))), 1, (index) => {
-      const row = corner.movedTo(corner.cursor.movedOver(rowAxes, index), rowAxes);
+    this.forEachRow(first, k.least(this.shape.rows, k.minus(this.rows, strip)), (cursor) => {
+      const row = corner.movedTo(cursor, rowAxes);
       row.hoist(steps, [k.vectorAxis]);
       const span = { axis: k.vectorAxis, start: 0, end: this.columns };
       forEachVector(row, span, { ending: "partial", unroll: 1 }, ({ point, index: column }) => {
@@ -184,15 +185,35 @@ class Tile {
     });
   }
 
+  /** Dividing a row's number into coordinates is slow, so it is done once for each run along the last row axis. */
+  private forEachRow(first: Word, count: Word, visit: (row: Cursor) => void): void {
+    const { k, rowAxes, corner } = this;
+    const last = rowAxes.at(-1);
+    if (last === undefined) return visit(corner.cursor);
+    const [index, end] = [k.counter(first), k.snapshot(k.plus(first, count))];
+    k.while(is.lt(index, end), () => {
+      const coordinates = k.unravel(
+        index,
+        rowAxes.map((axis) => k.blueprint.extents[axis]!),
+      );
+      const start = coordinates.reduce<Cursor>((cursor, steps, i) => cursor.moved(rowAxes[i]!, steps), corner.cursor);
+      const run = k.snapshot(k.least(k.minus(end, index), k.minus(k.extent(last), coordinates.at(-1)!)));
+      k.range(0, run, 1, (step) => visit(start.moved(last, step)));
+      k.advance(index, run);
+    });
+  }
+
   /** A pointer for each row, so that rows may span several axes. The last strip repeats the last row. */
   private tabulateRows(): void {
     const { k } = this;
-    const last = k.minus(this.rows, 1);
-    k.range(0, k.plus(last, this.shape.rows), 1, (row) => {
-      const { addresses } = this.corner.cursor.movedOver(this.rowAxes, k.plus(this.firstRow, k.least(row, last)));
-      const entry = at(this.scratch("rowTableOffset"), k.times(row, k.target.wordBytes));
+    const { wordBytes } = k.target;
+    const entry = k.counter(this.scratch("rowTableOffset"));
+    this.forEachRow(this.firstRow, this.rows, ({ addresses }) => {
       k.storeWord(entry, k.pointer(addresses[k.coreSites[0]!]!));
+      k.advance(entry, wordBytes);
     });
+    const lastRow = k.loadWord(at(entry, -wordBytes));
+    for (let spare = 0; spare < this.shape.rows - 1; spare++) k.storeWord(at(entry, spare * wordBytes), lastRow);
   }
 
   /** Where each segment starts within a row of the first operand. Returns the end of the table. */
