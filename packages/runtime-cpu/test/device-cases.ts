@@ -68,6 +68,10 @@ export const CASES = {
     const second = g.conv2d(g.clamp(g.conv2d(first, b, { padding: 1, groups: 20 }), -6, 6), c, { padding: 1 });
     return [g.maxPool2d(g.concat([g.add(first, second), first], 1), 3, { stride: 2 }), g.sum(second, [2, 3])];
   } },
+  "contraction, Winograd with a residual": { inputs: [[2, 3, 10, 12], [35, 3, 1, 1], [64, 35, 3, 3], [64], [64, 64, 3, 3]], params: [2, 4], build: (g, x, lift, a, bias, b) => {
+    const first = g.clamp(g.conv2d(g.conv2d(x, lift), a, { padding: 1, bias }), -9, 9);
+    return g.add(g.conv2d(first, b, { padding: 1 }), first);
+  } },
   "contraction, a vector and a large weight": { inputs: [[1, 600], [600, 450]], params: [1], build: matmul },
   "row, every other element": { inputs: [[[3, 9, 131], "i32"]], build: (g, x) => g.maxPool2d(x, 2) },
   "contraction, grouped bytes": { inputs: [[[1, 6, 19, 21], "i8"], [[40, 3, 3, 2], "i8"]], build: (g, x, w) => g.conv2d(x, w, { groups: 2, stride: 2 }) },

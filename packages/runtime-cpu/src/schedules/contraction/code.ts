@@ -189,7 +189,10 @@ class Tile {
   private forEachRow(first: Word, count: Word, visit: (row: Cursor) => void): void {
     const { k, rowAxes, corner } = this;
     const last = rowAxes.at(-1);
-    if (last === undefined) return visit(corner.cursor);
+    if (last === undefined) {
+      visit(corner.cursor);
+      return;
+    }
     const [index, end] = [k.counter(first), k.snapshot(k.plus(first, count))];
     k.while(is.lt(index, end), () => {
       const coordinates = k.unravel(

@@ -1,4 +1,4 @@
-import { byteSize } from "@rlx/ir";
+import { byteSize, elementCount } from "@rlx/ir";
 import { type AxisChoice, axesOf, contractionAsRow, joinAxes, type Kernel, mergeAxes, withAxes } from "@rlx/runtime";
 import { laneTypeOf } from "../../elements/memory.ts";
 import { laneBytes } from "../../vector/builder.ts";
@@ -13,6 +13,7 @@ import { rowCycles, scheduleRow } from "../row.ts";
 import { block, type Problem, tileCycles } from "./blocking.ts";
 import { launchContraction } from "./code.ts";
 import { detachEpilogue, operandsOf, prepack, withOperands } from "./operands.ts";
+import { winograd } from "./winograd.ts";
 
 /** Cycles for one element. */
 const PACK_DENSE = 0.3;
@@ -132,7 +133,7 @@ function mergeDepth(kernel: Kernel): Kernel {
 }
 
 export function scheduleContraction(source: Kernel, context: Context): Launch[] {
-  const { target, threads } = context;
+  const { target } = context;
   const best = cheapest(orientations(source, context), ({ cycles }) => cycles);
   // A product with a vector, or of tiny matrices, reuses too little for panels to pay.
   if (
@@ -146,6 +147,12 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
 
   const { batch, rows, column, depth, problem } = best;
   const whole = withAxes(withOperands(source, [best.streamed, best.packed]), [...batch, ...rows, column], depth);
+  const isWeight = context.operand(best.packed.access.buffer).lasts;
+  const planes = batch.length === 0 ? winograd(whole, context) : undefined;
+  if (planes) {
+    const product = launchTiles(planes.product, 1, { ...problem, packCycles: 0, epilogueCycles: 0 }, isWeight, context);
+    return [...planes.before, product, ...planes.after];
+  }
   const { product: arranged, epilogue } = best.detaches
     ? detachEpilogue(whole, context)
     : { product: whole, epilogue: [] };
@@ -157,22 +164,41 @@ export function scheduleContraction(source: Kernel, context: Context): Launch[] 
   const panels = prepacked ? prepack(arranged, packed, context) : { load: packed, launches: [] };
   // Panels follow the order of the depth, so a window's columns and its channels may now be one axis.
   const kernel = mergeDepth(withOperands(arranged, [staged.load, panels.load]));
-  const steps = kernel.extents.at(-1)!;
-  const { blocking, ...work } = block({ ...problem, steps, segments: sizeOf(depth) / steps }, target, threads);
-  const launch = launchContraction(target, {
+  return [
+    ...staged.launches,
+    ...panels.launches,
+    launchTiles(kernel, batch.length, problem, isWeight, context),
+    ...epilogue,
+  ];
+}
+
+/** The launch for a kernel whose outer axes are batches, rows and the column. Of `problem`, only the costs count. */
+function launchTiles(
+  kernel: Kernel,
+  batchRank: number,
+  problem: Problem,
+  isWeight: boolean,
+  { target, threads }: Context,
+): Launch {
+  const { extents, outerRank } = kernel;
+  const sizes = {
+    batch: elementCount(extents.slice(0, batchRank)),
+    rows: elementCount(extents.slice(batchRank, outerRank - 1)),
+    segments: elementCount(extents.slice(outerRank, -1)),
+    steps: extents.at(-1)!,
+  };
+  const { blocking, ...work } = block({ ...problem, ...sizes }, target, threads);
+  return launchContraction(target, {
     kernel,
-    vectorAxis: kernel.outerRank - 1,
+    vectorAxis: outerRank - 1,
     ...work,
     variant: (args) => ({
-      batchRank: batch.length,
-      prepacked,
+      batchRank,
+      prepacked: problem.packCycles === 0,
       // A Wasm engine unrolls by itself, and older ones spill when it is done for them.
       unroll: target.name === "wasm" ? 1 : 4,
-      widths: context.operand(packed.access.buffer).lasts
-        ? widthsFor(problem.shape, column.extent / lanesOf(target))
-        : widthsOf(problem.shape),
+      widths: isWeight ? widthsFor(problem.shape, problem.columns / lanesOf(target)) : widthsOf(problem.shape),
       blocking: args.addAll(blocking),
     }),
   });
-  return [...staged.launches, ...panels.launches, launch, ...epilogue];
 }
