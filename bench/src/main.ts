@@ -2,11 +2,18 @@ import { availableTargets, cpu } from "@rlx/runtime-cpu";
 import { type Case, titleOf } from "./case.ts";
 import { isPeer } from "./engines/engine.ts";
 import { EngineProcess } from "./harness/engine-process.ts";
-import { measureFirstRun, measureGrowth, measureLimits, measurePeakMemory, measureStartUp } from "./harness/probes.ts";
+import {
+  measureFirstRun,
+  measureGrowth,
+  measureLimits,
+  measureNewLengths,
+  measurePeakMemory,
+  measureStartUp,
+} from "./harness/probes.ts";
 import { race } from "./harness/race.ts";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.ts";
 import { describeEnvironment } from "./report/environment.ts";
-import { growthGoal, memoryGoal, modelGoals, speedGoals, startUpGoal } from "./report/goals.ts";
+import { growthGoal, memoryGoal, modelGoals, newLengthsGoal, speedGoals, startUpGoal } from "./report/goals.ts";
 import { type CaseResult, Printer } from "./report/printer.ts";
 import { rowsOf } from "./report/rows.ts";
 import { casesOf, type SuiteName } from "./suites/index.ts";
@@ -47,6 +54,13 @@ async function run(options: Options, cases: readonly Case[], probes: readonly st
   );
   printer.firstRuns(firstRuns);
 
+  const isTextModel = ({ inputs }: Case): boolean => String(Object.keys(inputs)) === "input_ids,attention_mask";
+  const textModels = new Map(
+    cases.filter((own) => options.firstRun && isTextModel(own)).map((own) => [own.family, own.file!]),
+  );
+  const newLengths = [...textModels].flatMap(([family, file]) =>
+    targets.map((target) => newLengthsGoal(target, family, measureNewLengths(target, threads, file))),
+  );
   const startUps = probes.includes("start-up") ? targets.map((target) => measureStartUp(target, threads)) : [];
   const peaks = probes.includes("memory") ? targets.map((target) => measurePeakMemory(target, threads)) : [];
   const growths = probes.includes("growth") ? targets.map((target) => measureGrowth(target, threads)) : [];
@@ -56,6 +70,7 @@ async function run(options: Options, cases: readonly Case[], probes: readonly st
     ...startUps.map(startUpGoal),
     ...peaks.map(memoryGoal),
     ...growths.map(growthGoal),
+    ...newLengths,
   ];
   printer.conclusion(results, goals);
   return {

@@ -16,7 +16,7 @@ export const USAGE = `usage: pnpm bench [headline | ops | block | training | mod
   --seed N           draws other odd sizes (default: 0)
   --time MS          what each timing gets for each case (default: the suite's own)
   --rounds N         the turns that this time is split into (default: the suite's own)
-  --first-run        also time each model's load and first result, in a fresh process
+  --first-run        also time each model's load and first result, and a text model at new lengths
   --skip-limits      do not measure the FMA and memory limits
   --markdown         print the tables as Markdown
   --json             print only the results, as JSON`;

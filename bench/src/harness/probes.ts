@@ -69,3 +69,12 @@ export function measureGrowth(target: TargetName, threads: number): PeakMemory {
   const peaks: number[] = JSON.parse(runNode(scriptPath("probes/long-training"), target, threads));
   return { target, bytes: Math.max(...peaks) - Math.max(...peaks.slice(0, peaks.length / 5)) };
 }
+
+/** How many times as long a text model takes over 50 lengths when it has met none of them. */
+export function measureNewLengths(target: TargetName, threads: number, file: string): number {
+  const ratio = (): number => {
+    const [first, second] = JSON.parse(runNode(scriptPath("probes/new-lengths"), target, threads, file));
+    return first / second;
+  };
+  return median([ratio(), ratio(), ratio()]);
+}

@@ -8,7 +8,8 @@ type Script =
   | "probes/first-result"
   | "probes/first-run"
   | "probes/long-loop"
-  | "probes/long-training";
+  | "probes/long-training"
+  | "probes/new-lengths";
 
 /** The bundler puts this module at the top of `dist`, where each script keeps its path under `src`. */
 export const scriptPath = (script: Script): string => fileURLToPath(new URL(`${script}.js`, import.meta.url));

@@ -103,3 +103,7 @@ export function memoryGoal({ target, bytes }: PeakMemory): Goal {
 export function growthGoal({ target, bytes }: PeakMemory): Goal {
   return under("growth of RSS from training step 2,000 to 10,000", target, 20e6, bytes, megabytes);
 }
+
+export function newLengthsGoal(target: TargetName, family: string, ratio: number): Goal {
+  return under(`${family} at 50 new lengths, against a second pass`, target, 1.5, ratio, times);
+}

@@ -10,6 +10,7 @@ export {
   type Access,
   type Affine,
   accessesOf,
+  buffersOf,
   type Family,
   type Kernel,
   type Lookup,

@@ -14,6 +14,8 @@ import {
 } from "@rlx/ir";
 import type { Lowered } from "./simplify/lowered.ts";
 
+const SOURCES: ReadonlySet<string> = new Set(["input", "param", "constant", "literal"]);
+
 interface Rule {
   readonly op: Op;
   readonly shapes: readonly Shape[];
@@ -43,7 +45,8 @@ function distinctRules(source: Graph, values: readonly Lowered[]): Rule[] {
   for (const { op, inputs } of [...liveNodes(source), ...values]) {
     const shapes = inputs.map((input) => input.shape);
     // A subgraph is checked when it first runs.
-    if (!isElementwise(op) && !isControl(op)) distinct.set(`${opKey(op)} ${shapes.map(formatShape)}`, { op, shapes });
+    if (!isElementwise(op) && !isControl(op) && !SOURCES.has(op.kind))
+      distinct.set(`${opKey(op)} ${shapes.map(formatShape)}`, { op, shapes });
   }
   return [...distinct.values()];
 }

@@ -1,5 +1,5 @@
 import { elementCount } from "@rlx/ir";
-import { accessesOf, type Family, type Kernel, LruCache, Plan, type PlanBuffer, withBuffers } from "@rlx/runtime";
+import { buffersOf, type Family, type Kernel, Plan, type PlanBuffer, withBuffers } from "@rlx/runtime";
 import type { Target } from "../vector/target.ts";
 import { scheduleAttention } from "./attention/attention.ts";
 import { Context, type Operand } from "./context.ts";
@@ -38,22 +38,11 @@ export interface Derivation {
   schedule(): Schedule;
 }
 
-/** A key for all that a schedule reads. JSON would lose a literal's NaN, sign of zero or 64 bits. */
-function keyOf({ family, extents, outerRank, terms, stores }: Kernel): string {
-  const exact = terms.map((term) =>
-    term.kind === "literal" ? [term.dtype, Object.is(term.value, -0) ? "-0" : String(term.value)] : term,
-  );
-  return JSON.stringify([family, extents, outerRank, exact, stores]);
-}
-
-/** The layers of a model differ only in their buffers, so a kernel is scheduled with those numbered from 0. */
-const scheduled = new LruCache<string, { context: Context; launches: Launch[] }>(256);
-
-function renumbered(launch: Launch, ids: readonly number[]): Launch {
+function renumbered(launch: Launch, ids: readonly number[], { fused }: Kernel): Launch {
   const args = launch.args.map((arg) =>
     typeof arg === "object" && arg.kind === "pointer" ? { ...arg, buffer: ids[arg.buffer]! } : arg,
   );
-  return { ...launch, args, kernel: withBuffers(launch.kernel, (id) => ids[id]!) };
+  return { ...launch, args, kernel: { ...withBuffers(launch.kernel, (id) => ids[id]!), fused } };
 }
 
 function scheduleOf(
@@ -61,7 +50,10 @@ function scheduleOf(
   parts: Pick<Plan<number>, "buffers" | "arguments" | "results" | "reuses">,
   launches: Launch[],
 ) {
-  return { plan: new Plan({ ...like, ...parts, kernels: launches.map(({ kernel }) => kernel) }), launches };
+  return {
+    plan: new Plan({ ...like, ...parts, patterns: undefined, kernels: launches.map(({ kernel }) => kernel) }),
+    launches,
+  };
 }
 
 export function schedulePlan(plan: Plan<number>, target: Target, threads: number): Schedule {
@@ -69,19 +61,22 @@ export function schedulePlan(plan: Plan<number>, target: Target, threads: number
   const args = [...plan.arguments];
   const derivations: Derivation[] = [];
 
-  const launches = plan.kernels.flatMap((kernel) => {
-    const ids = [...new Set(accessesOf(kernel).map(({ buffer }) => buffer))];
-    const local = withBuffers(kernel, (id) => ids.indexOf(id));
+  // A kernel is scheduled with its buffers numbered from 0, which lets the layers of a model share the work.
+  const scheduled = new Map<string, { context: Context; launches: Launch[] }>();
+  const launches = plan.kernels.flatMap((kernel, place) => {
+    const ids = buffersOf(kernel);
     const operands = ids.map((id): Operand => {
       const { kind, dims } = buffers[id]!;
       const overwrites = ids.includes(plan.reuses.get(id)!);
       return { size: elementCount(dims), lasts: kind === "param" || kind === "constant", overwrites };
     });
-    const key = `${target.name} ${threads} ${JSON.stringify(operands)} ${keyOf(local)}`;
-    const { context, launches } = scheduled.obtain(key, () => {
+    const key = `${plan.patterns[place]} ${operands.map(({ size, lasts, overwrites }) => [size, +lasts, +overwrites])}`;
+    if (!scheduled.has(key)) {
       const context = new Context(target, threads, operands);
-      return { context, launches: SCHEDULES[kernel.family](local, context) };
-    });
+      const local = withBuffers(kernel, (id) => ids.indexOf(id));
+      scheduled.set(key, { context, launches: SCHEDULES[kernel.family](local, context) });
+    }
+    const { context, launches } = scheduled.get(key)!;
 
     for (const { dtype, size, derived } of context.added) {
       ids.push(buffers.length);
@@ -103,7 +98,7 @@ export function schedulePlan(plan: Plan<number>, target: Target, threads: number
     }
     // A copy onto itself does nothing, but stays in the list, since faults are traced through it.
     const isIdle = kernel.terms.length === 1 && kernel.stores.length === 1 && operands.at(-1)!.overwrites;
-    return launches.map((launch) => ({ ...renumbered(launch, ids), tiles: isIdle ? 0 : launch.tiles }));
+    return launches.map((launch) => ({ ...renumbered(launch, ids, kernel), tiles: isIdle ? 0 : launch.tiles }));
   });
   return {
     ...scheduleOf(plan, { ...plan, buffers, arguments: args }, launches),

@@ -1,4 +1,5 @@
 import type { Dim, Graph } from "@rlx/ir";
+import { findPatterns } from "../plan/patterns.ts";
 import { type BufferRole, Plan, type PlanBuffer } from "../plan/plan.ts";
 import { isView, type Lowered, type LoweredGraph } from "../simplify/lowered.ts";
 import { admit } from "./admission.ts";
@@ -94,5 +95,13 @@ export function fuse(source: Graph, { values, outputs, declared }: LoweredGraph)
   const traits = analyse(values);
   for (const value of values.toReversed()) fuser.visit(value, traits[value.id]!);
   const kernels = fuser.sheet.drafts.toReversed().map((draft) => draft.finish());
-  return new Plan({ source, sizes: new Map(), buffers: fuser.buffers, arguments: fuser.arguments, results, kernels });
+  return new Plan({
+    source,
+    sizes: new Map(),
+    buffers: fuser.buffers,
+    arguments: fuser.arguments,
+    results,
+    kernels,
+    patterns: findPatterns(kernels),
+  });
 }

@@ -97,6 +97,11 @@ export function accessesOf<Size extends Dim>(kernel: Kernel<Size>): Access<Size>
   return accesses;
 }
 
+/** Each buffer once, in the order of the accesses. */
+export const buffersOf = (kernel: Kernel<Dim>): number[] => [
+  ...new Set(accessesOf(kernel).map(({ buffer }) => buffer)),
+];
+
 /** Every access and coordinate. */
 export function affinesOf<Size extends Dim>(kernel: Kernel<Size>): Affine<Size>[] {
   const affines: Affine<Size>[] = accessesOf(kernel);

@@ -1,5 +1,5 @@
 import { byteSize, elementCount } from "@rlx/ir";
-import { accessesOf } from "./kernel.ts";
+import { buffersOf } from "./kernel.ts";
 import type { Plan, PlanBuffer } from "./plan.ts";
 
 /** A cache line, and the widest vector. */
@@ -16,10 +16,7 @@ export interface Arena {
 
 /** Lays the temporaries out in one block, where those that are never live together share memory. */
 export function planArena({ buffers, kernels }: Pick<Plan<number>, "buffers" | "kernels">): Arena {
-  const used = kernels.map((kernel) => {
-    const ids = accessesOf(kernel).map(({ buffer }) => buffer);
-    return [...new Set(ids)].filter((id) => buffers[id]!.kind === "temporary");
-  });
+  const used = kernels.map((kernel) => buffersOf(kernel).filter((id) => buffers[id]!.kind === "temporary"));
   const lastUse = new Map<number, number>();
   for (const [step, ids] of used.entries()) for (const id of ids) lastUse.set(id, step);
 

@@ -14,8 +14,8 @@ export type PlanBuffer<Size extends Dim = number> = BufferRole & {
   readonly dims: readonly Size[];
 };
 
-export type PlanParts<Size extends Dim> = Omit<Plan<Size>, "toString" | "drawing" | "reuses"> &
-  Partial<Pick<Plan<Size>, "reuses">>;
+export type PlanParts<Size extends Dim> = Omit<Plan<Size>, "toString" | "drawing" | "reuses" | "patterns"> &
+  Partial<Pick<Plan<Size>, "reuses" | "patterns">>;
 
 /** What a graph compiles to: buffers, and the kernels that fill them. */
 export class Plan<Size extends Dim = Dim> {
@@ -35,6 +35,8 @@ export class Plan<Size extends Dim = Dim> {
    * map or epilogue uses both, it must read all that a point needs before it writes there, and visit each point once.
    */
   readonly reuses: ReadonlyMap<number, number>;
+  /** A number for each kernel. Kernels with the same one differ only in their buffers, and can be prepared once. */
+  readonly patterns: readonly number[];
 
   constructor(parts: PlanParts<Size>) {
     this.source = parts.source;
@@ -43,6 +45,7 @@ export class Plan<Size extends Dim = Dim> {
     this.arguments = parts.arguments;
     this.results = parts.results;
     this.kernels = parts.kernels;
+    this.patterns = parts.patterns ?? [...parts.kernels.keys()];
     this.reuses = parts.reuses ?? new Map();
   }
 
