@@ -76,6 +76,7 @@ export const CASES = {
   "row, every other element": { inputs: [[[3, 9, 131], "i32"]], build: (g, x) => g.maxPool2d(x, 2) },
   "contraction, grouped bytes": { inputs: [[[1, 6, 19, 21], "i8"], [[40, 3, 3, 2], "i8"]], build: (g, x, w) => g.conv2d(x, w, { groups: 2, stride: 2 }) },
   "attention, causal": { inputs: [[2, 131, 9], [2, 250, 9], [2, 250, 11]], build: (g, q, k, v) => g.attention(q, k, v, { causal: true }), close: true },
+  "attention, deep enough to turn": { inputs: [[2, 37, 22], [2, 19, 22], [2, 19, 35]], build: (g, q, k, v) => g.attention(q, k, v), close: true },
   "attention, window": { inputs: [[1, 275, 8]], build: (g, x) => g.attention(x, x, x, { causal: true, window: 20 }), close: true },
   "attention, one query and a mask": { inputs: [[4, 1, 16], [2, 133, 16], [[133], "bool"]], build: (g, q, k, mask) => g.attention(q, k, k, { mask, keyLength: 130 }), close: true },
   "attention, decoding with a window": { inputs: [[3, 1, 32], [3, 700, 32], [3, 700, 144], [700]], build: (g, q, k, v, mask) => g.attention(q, k, v, { causal: true, window: 600, mask, keyLength: 690 }), close: true },

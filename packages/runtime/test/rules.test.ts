@@ -97,6 +97,17 @@ test("operands that are computed in different orders meet", () => {
   check();
 });
 
+test("an activation's slope is stored in place of the values that it is made from", () => {
+  const { model, check } = models({ x: noise([9, 6], 1), y: noise([6, 6], 2) }, (g, x, y) => {
+    const before = g.matmul(x, y);
+    const gate = g.tanh(before);
+    const later = g.matmul(g.matmul(g.mul(before, gate), y), y);
+    return g.mul(later, g.add(gate, g.mul(before, g.exp(gate))));
+  });
+  expect(model.plan.kernels.map(({ stores }) => stores.length)).toEqual([2, 1, 1]);
+  check();
+});
+
 test("what is not a graph, a device or an option is named", async () => {
   expect(() => compile(new Graph(), Promise.resolve(cpu()))).toThrow(/await it/);
   expect(() => compile({}, cpu())).toThrow(/needs a graph/);

@@ -6,6 +6,7 @@ import { admit } from "./admission.ts";
 import { inline } from "./inline.ts";
 import { flatten } from "./position.ts";
 import { fillBox, materialise, store } from "./roots.ts";
+import { findSiblings } from "./siblings.ts";
 import { analyse, type Traits } from "./traits.ts";
 import { type Demand, Worksheet } from "./worksheet.ts";
 
@@ -93,7 +94,11 @@ export function fuse(source: Graph, { values, outputs, declared }: LoweredGraph)
   for (const value of values) if (value.op.kind === "constant") fuser.addArgument(value, value.op);
   const results = outputs.map((output) => fuser.addResult(output));
   const traits = analyse(values);
-  for (const value of values.toReversed()) fuser.visit(value, traits[value.id]!);
+  const { values: ordered, hosts } = findSiblings(values, outputs);
+  for (const value of ordered.toReversed()) {
+    if (hosts.has(value)) fuser.sheet.needBeside(value, hosts.get(value)!);
+    fuser.visit(value, traits[value.id]!);
+  }
   const kernels = fuser.sheet.drafts.toReversed().map((draft) => draft.finish());
   return new Plan({
     source,

@@ -42,6 +42,12 @@ export class Worksheet {
     return this.add(value, { kernel, position, slot: new Slot(), lookups: [] });
   }
 
+  /** Asks for a value at the place where a kernel already wants another of the same shape, if one does. */
+  needBeside(value: Lowered, other: Lowered): void {
+    const demand = this.demands.get(other)?.findLast(({ lookups }) => !lookups);
+    if (demand) this.need(value, demand.kernel, demand.position);
+  }
+
   /** Removes the demands for a value and returns them, with those that are the same joined into one. */
   take(value: Lowered): Demand[] {
     const demands = this.demands.get(value) ?? [];

@@ -103,21 +103,52 @@ class QueryTile {
     return this.k.plus(this.vectors[vector]!.first, this.lag);
   }
 
-  private forEachRow(table: Register, rows: Word, visit: (place: Place, vector: number, row: Word) => void): void {
+  private forEachRow(
+    table: Register,
+    rows: Word,
+    visit: (place: Place, vector: number, row: Word) => void,
+    first: Word = 0,
+  ): void {
     const { k } = this;
-    k.range(0, rows, 1, (row) => {
+    k.range(first, rows, 1, (row) => {
       const start = k.pointer(table, k.times(row, this.rowBytes));
       for (const i of this.vectors.keys()) visit(at(start, i * this.vectorBytes), i, row);
     });
   }
 
+  /** Whether a site is f32 that lies side by side along an axis, so that it can be turned in registers. */
+  private isTurnable(site: number, axis: number): boolean {
+    return (
+      this.dtype === "f32" && this.variant.ending === "overlap" && this.k.blueprint.sites[site]!.strides[axis] === 1
+    );
+  }
+
   private loadQueries(): void {
-    const { k, axes } = this;
+    const { k, axes, tables } = this;
+    const site = k.coreSites[0]!;
     const scale = k.load(this.type, k.slotAddress(this.variant.scale), { stride: 0 });
-    this.forEachRow(this.tables.queries, k.extent(axes.depth), (place, i, row) => {
-      const query = this.vectors[i]!.cursor.moved(axes.depth, row).load(k.coreSites[0]!, this.dtype);
-      k.store(place, k.mul(query, scale));
-    });
+    const turned = this.isTurnable(site, axes.depth) ? k.word("and", k.extent(axes.depth), -4) : 0;
+    if (turned !== 0) {
+      k.range(0, turned, 4, (row) => {
+        const start = k.pointer(tables.queries, k.times(row, this.rowBytes));
+        for (const [i, { cursor }] of this.vectors.entries()) {
+          const columns = k.loadColumns(
+            cursor.moved(axes.depth, row).addresses[site]!,
+            k.strideBytes(site, axes.query),
+          );
+          for (const [j, query] of columns.entries())
+            k.store(at(start, j * this.rowBytes + i * this.vectorBytes), k.mul(query, scale));
+        }
+      });
+    }
+    this.forEachRow(
+      tables.queries,
+      k.extent(axes.depth),
+      (place, i, row) => {
+        k.store(place, k.mul(this.vectors[i]!.cursor.moved(axes.depth, row).load(site, this.dtype), scale));
+      },
+      turned,
+    );
   }
 
   /** Multiplies an operand, read in place, by a table. Row r of the product sums over `steps` along `stepAxis`. */
@@ -208,11 +239,34 @@ class QueryTile {
   }
 
   private storeOutputs(totals: readonly Vector[]): void {
-    const { k, axes } = this;
+    const { k, axes, tables } = this;
+    const { site } = k.blueprint.writes[0]!;
+    const rows = k.extent(axes.valueDepth);
     const scales = totals.map((total) => normaliser(k, total, this.variant));
-    this.forEachRow(this.tables.outputs, k.extent(axes.valueDepth), (place, i, row) => {
-      const output = k.mul(k.load(this.type, place), scales[i]!);
-      this.vectors[i]!.cursor.moved(axes.valueDepth, row).store(k.blueprint.writes[0]!.site, this.dtype, output);
+    this.forEachRow(tables.outputs, rows, (place, i) => k.store(place, k.mul(k.load(this.type, place), scales[i]!)));
+    const turned = this.isTurnable(site, axes.valueDepth) ? k.word("and", rows, -k.lanes) : 0;
+    if (turned !== 0) for (const i of this.vectors.keys()) this.storeTurned(i, turned);
+    this.forEachRow(
+      tables.outputs,
+      rows,
+      (place, i, row) =>
+        this.vectors[i]!.cursor.moved(axes.valueDepth, row).store(site, this.dtype, k.load(this.type, place)),
+      turned,
+    );
+  }
+
+  /** Stores the first `rows` outputs of one vector's queries, four queries at a time. */
+  private storeTurned(vector: number, rows: Word): void {
+    const { k, axes } = this;
+    const { site } = k.blueprint.writes[0]!;
+    k.range(0, k.lanes, 4, (lane) => {
+      const quad = this.vectors[vector]!.cursor.moved(axes.query, lane);
+      const table = k.pointer(at(this.tables.outputs, vector * this.vectorBytes), k.times(lane, 4));
+      k.range(0, rows, k.lanes, (row) => {
+        const outputs = k.loadColumns(at(table, k.times(row, this.rowBytes)), this.rowBytes);
+        for (const [j, output] of outputs.entries())
+          k.store(quad.moved(axes.query, j).moved(axes.valueDepth, row).addresses[site]!, output);
+      });
     });
   }
 }
