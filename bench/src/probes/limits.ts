@@ -8,7 +8,8 @@ import { nodeWorkers } from "../../../packages/runtime-cpu/src/wasm/node-workers
 import { openNativeEngine } from "../../../packages/runtime-cpu/src/x64/engine.ts";
 import type { Limits } from "../harness/probes.ts";
 
-const ATTEMPTS = 6;
+/** A new thread can share a core with its maker for a tenth of a second, which would lower the limit. */
+const ATTEMPTS = 40;
 /** About 10 ms of work, beside which waking a thread is nothing. */
 const MULTIPLY_ADDS = 2 ** 26;
 /** Several times the last cache of a desktop processor. */
