@@ -70,8 +70,11 @@ describe.each(availableTargets())("on %s", (target) => {
 test.each(["sgd", "adam", "adamW", "lion"])("%s updates a parameter and its moments in one kernel", (name) => {
   const optimizer = OPTIMIZERS[name];
   const params = model.init(0);
-  const update = jit((params, gradients, state) => optimizer.update(params, nn.clipByGlobalNorm(gradients, 1), state));
-  const kernels = String(update.plan(params, params, optimizer.init(params))).split("\n");
+  const loss = (own, x) => model.apply(own, x, { state: model.initState() })[0].square().sum();
+  const update = jit((own, state, x) =>
+    optimizer.update(own, nn.clipByGlobalNorm(valueAndGrad(loss)(own, x)[1], 1), state),
+  );
+  const kernels = String(update.plan(params, optimizer.init(params), Tensor.ones([4, 8]))).split("\n");
   const withArrayResults = kernels.filter((kernel) => /out\d+: f32\[\d/.test(kernel));
   expect(withArrayResults).toHaveLength(treeLeaves(params).length);
 });
