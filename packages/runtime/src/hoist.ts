@@ -10,9 +10,8 @@ export interface Hoisted {
   readonly rest: LoweredGraph;
 }
 
-/** The values that no input or symbol changes, that need some param or constant, and that are no larger than those. */
+/** The values that no input or symbol changes, each with about how many elements of params and constants it reads. */
 function fixedValues(values: readonly Lowered[]): Map<Lowered, number> {
-  /** The elements that each reads from params and constants, counted up to the largest of them. */
   const reads = new Map<Lowered, number>();
   for (const value of values) {
     const { op, inputs, shape } = value;

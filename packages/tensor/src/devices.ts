@@ -1,5 +1,5 @@
 import { DeviceError } from "@rlx/ir";
-import type { Device } from "@rlx/runtime";
+import { type Device, requireDevice } from "@rlx/runtime";
 import { cpu } from "@rlx/runtime-cpu";
 
 let current: Device | undefined;
@@ -12,14 +12,8 @@ export function defaultDevice(): Device {
 
 /** Sets where tensors that were never placed are computed from now on. */
 export function setDefaultDevice(device: Device): void {
-  checkDevice("setDefaultDevice", device);
+  requireDevice("setDefaultDevice", device);
   current = device;
-}
-
-export function checkDevice(caller: string, device: Device): void {
-  if (typeof device?.prepare === "function") return;
-  const got = device instanceof Promise ? "a promise; await it first" : String(device);
-  throw new DeviceError(`${caller}: needs a device, such as cpu(), but got ${got}`);
 }
 
 /** The placement of something made from tensors placed on `a` and `b`. */

@@ -24,7 +24,7 @@ export class Context {
   readonly target: Target;
   /** It may shape tiles, but never the order of a sum. */
   readonly threads: number;
-  readonly operands: readonly Operand[];
+  private readonly operands: readonly Operand[];
   /** They are numbered after the operands. */
   readonly added: { dtype: DType; size: number; derived: Derived | undefined }[] = [];
 

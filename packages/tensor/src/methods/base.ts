@@ -1,6 +1,5 @@
 import { type Dim, type DType, describe, formatShape, RlxError, ShapeError } from "@rlx/ir";
-import type { Device } from "@rlx/runtime";
-import { checkDevice } from "../devices.ts";
+import { type Device, requireDevice } from "@rlx/runtime";
 import { limitBacklog } from "../lazy/backlog.ts";
 import { lazy } from "../lazy/builder.ts";
 import { LazyNode } from "../lazy/node.ts";
@@ -70,7 +69,7 @@ export abstract class TensorBase {
 
   /** The same tensor, placed on a device. What is made from it is computed there. */
   to(device: Device): Tensor {
-    checkDevice("to", device);
+    requireDevice("to", device);
     const { node } = this;
     const { shape, contents } = node;
     if (node.device === device) return this.derive(node);

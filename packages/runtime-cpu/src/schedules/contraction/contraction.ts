@@ -64,7 +64,7 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
 
   const type = laneTypeOf(packed.dtype);
   const shape = largestTile(target, type);
-  const source = context.operands[packed.access.buffer]!;
+  const source = context.operand(packed.access.buffer);
   const transposes = byteSize(packed.dtype) === 4 && step(packed, last) === 1;
   const packCycles = step(packed, column) <= 1 ? PACK_DENSE : transposes ? PACK_TRANSPOSED : PACK_STRIDED;
   // Panels are whole lanes, so for a few rows they would cost more to read than a narrow operand does.
@@ -91,7 +91,7 @@ function orient(kernel: Kernel, streamed: Load, packed: Load, column: AxisChoice
       : epilogueCycles(kernel, column, context),
   };
   const restaging =
-    restages && !context.operands[streamed.access.buffer]!.lasts ? problem.rows * sizeOf(depth) * RESTAGE : 0;
+    restages && !context.operand(streamed.access.buffer).lasts ? problem.rows * sizeOf(depth) * RESTAGE : 0;
   const packing = prepacks && !source.lasts ? sizeOf([column, ...depth]) * packCycles : 0;
   const cycles = problem.batch * (tileCycles(problem, problem.rows, problem.columns, target) + restaging) + packing;
   return { streamed, packed, batch, rows, column, depth, restages, detaches, problem, cycles };
@@ -119,7 +119,7 @@ function orientations(kernel: Kernel, context: Context): Orientation[] {
 function scheduleDotProducts(kernel: Kernel, context: Context): Launch[] {
   const depth = kernel.extents.slice(kernel.outerRank);
   const turned = operandsOf(kernel).map((load) => {
-    const { lasts, size } = context.operands[load.access.buffer]!;
+    const { lasts, size } = context.operand(load.access.buffer);
     const isAcross = depth.length === 1 && depth[0]! >= LONG_DEPTH && Math.abs(load.access.strides.at(-1)!) > 1;
     return lasts && isAcross && size >= LARGE_WEIGHT ? restage(kernel, load, load.dtype, context).load : load;
   });
